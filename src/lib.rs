@@ -1,0 +1,3 @@
+//! Judges a point cloud against its original.
+
+pub mod cloud;
