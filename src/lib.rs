@@ -1,3 +1,4 @@
 //! Judges a point cloud against its original.
 
 pub mod cloud;
+pub mod parallel;
