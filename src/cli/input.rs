@@ -1,0 +1,30 @@
+//! Reading the files that a command is given.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use pointgrade::study::table::{self, Table};
+
+/// A whole file or pipe. One of over `limit` bytes is refused.
+pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let read = || {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        ensure!(!metadata.is_dir(), "it is a folder");
+        let too_large = || format!("it is over the limit of {} MiB", limit >> 20);
+        ensure!(metadata.len() <= limit, too_large());
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(metadata.len() as usize)?;
+        file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= limit, too_large());
+        Ok(bytes)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A table with the columns in `needs`, as [`Table::read`] takes them.
+pub fn table(path: &Path, needs: &[&str]) -> Result<Table> {
+    Ok(Table::read(&path.to_string_lossy(), &bytes(path, table::MAX_BYTES as u64)?, needs)?)
+}

@@ -1,0 +1,57 @@
+//! The command line: one file per command, and the input and output that they share.
+
+mod input;
+mod output;
+mod terminal;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  pointgrade score original.ply decoded.ply
+  pointgrade batch pairs.csv -o results.csv
+  pointgrade bd-rate results.csv --anchor gpcc
+
+Exit status: 0 done, 1 a score is below --fail-below, 2 an error.";
+
+/// Predicts how people would rate a point cloud against its original, from 1 (bad) to 5 (excellent).
+#[derive(Parser)]
+#[command(name = "pointgrade", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use; the results are the same for any number [default: one per core]
+    #[arg(long, global = true, value_name = "N", display_order = 100)]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command ended, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    Below = 1,
+    Failed = 2,
+}
+
+pub fn run() -> ExitCode {
+    let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
+        terminal::error(format_args!("{error:#}"));
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(cli: Cli) -> Result<Status> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    // A command that either works or fails: `Command::Name(args) => name::run(args).map(|()| Status::Done),`
+    match cli.command {}
+}

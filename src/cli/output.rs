@@ -1,0 +1,100 @@
+//! Output files: written whole or not at all, and never over an input.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use same_file::{Handle, is_same_file};
+use tempfile::NamedTempFile;
+
+use super::terminal;
+
+/// A place that is safe to write to. Make it before the work, so that a bad path costs no time.
+pub struct Output {
+    path: PathBuf,
+    target: Target,
+}
+
+enum Target {
+    /// With links followed, so that the file is replaced and not the link.
+    File(PathBuf),
+    /// A pipe or a device, which cannot be replaced.
+    Stream,
+    Stdout,
+}
+
+impl Output {
+    /// Refuses a `path` that is one of `inputs` under any name, or that cannot be written. `-` is standard output.
+    pub fn new(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let target = target(path, inputs).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { path: path.to_owned(), target })
+    }
+
+    /// The file that will be written, unless the output is a stream.
+    pub fn file(&self) -> Option<&Path> {
+        if let Target::File(file) = &self.target { Some(file) } else { None }
+    }
+
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.write_with(|out| out.write_all(bytes.as_ref()))
+    }
+
+    pub fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let pour = |out: &mut dyn Write| {
+            let mut out = BufWriter::with_capacity(1 << 16, out);
+            fill(&mut out)?;
+            out.flush()
+        };
+        let write = || match &self.target {
+            Target::Stdout => terminal::unless_closed(pour(&mut io::stdout())),
+            Target::Stream => terminal::unless_closed(pour(&mut OpenOptions::new().write(true).open(&self.path)?)),
+            Target::File(file) => {
+                let mut draft = draft(file)?;
+                pour(draft.as_file_mut())?;
+                if let Ok(old) = fs::metadata(file) {
+                    draft.as_file().set_permissions(old.permissions())?;
+                }
+                draft.as_file().sync_all()?;
+                draft.persist(file).map(drop).map_err(|failure| failure.error)
+            }
+        };
+        write().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+fn target(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Target> {
+    if path == Path::new("-") {
+        return Ok(Target::Stdout);
+    }
+    let file = match fs::metadata(path) {
+        Ok(old) if old.is_dir() => bail!("it is a folder"),
+        Ok(old) if !old.is_file() => return Ok(Target::Stream),
+        Ok(old) => {
+            for input in inputs {
+                let input = input.as_ref();
+                ensure!(!(input.is_file() && is_same_file(input, path)?), "it is the input {}", input.display());
+            }
+            if Handle::stdout().ok() == Some(Handle::from_path(path)?) {
+                return Ok(Target::Stdout);
+            }
+            ensure!(!old.permissions().readonly(), "it is read-only");
+            fs::canonicalize(path)?
+        }
+        Err(_) => {
+            ensure!(!path.is_symlink(), "it is a link to nothing");
+            let path = std::path::absolute(path)?;
+            let (folder, name) = path.parent().zip(path.file_name()).context("it names no file")?;
+            fs::canonicalize(folder).with_context(|| format!("its folder {}", folder.display()))?.join(name)
+        }
+    };
+    draft(&file)?;
+    Ok(Target::File(file))
+}
+
+/// A file beside `file` that is deleted unless it takes its place.
+fn draft(file: &Path) -> io::Result<NamedTempFile> {
+    // Not the library's own way of opening, which would make the file private to its owner.
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    tempfile::Builder::new().prefix(".pointgrade-").make_in(file.parent().unwrap_or(file), create)
+}
