@@ -4,3 +4,4 @@ pub mod cloud;
 pub mod model;
 pub mod parallel;
 pub mod study;
+pub mod text;

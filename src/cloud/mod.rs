@@ -1,5 +1,8 @@
 //! Points and colors.
 
+mod origin;
+pub mod ply;
+
 /// The finite points of one file, in file order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cloud {

@@ -1,0 +1,30 @@
+//! Where to put zero, so that survey coordinates keep their precision in `f32`.
+
+/// A cloud is far when its center is this many spreads from zero: `f32` then errs by about 1e-5 of the spread.
+const FAR: f64 = 256.0;
+
+/// What to subtract from a cloud that lies far from zero for its size; `None` for any other.
+pub(super) fn shift(positions: &[[f32; 3]]) -> Option<[f64; 3]> {
+    // The middle fifth of a sample is narrower than the middle half of the whole, so this quick look passes every cloud
+    // that the full one would, and the answer does not depend on the order of the rows.
+    far(positions.iter().step_by(positions.len() / 1024 + 1), 0.4)?;
+    let (center, spread) = far(positions.iter(), 0.25)?;
+    // A coarse lattice: both clouds of a pair nearly always land on the same node, and subtracting it is exact.
+    let step = (16.0 * spread).log2().ceil().exp2();
+    Some(center.map(|x| (x / step).round() * step))
+}
+
+/// The median and the spread of far points, leaving out the share `tail` at each end of each axis.
+fn far<'a>(points: impl Iterator<Item = &'a [f32; 3]> + Clone, tail: f64) -> Option<([f64; 3], f64)> {
+    let mut spread = 0.0_f64;
+    let center = [0, 1, 2].map(|axis| {
+        let mut values: Vec<f32> = points.clone().map(|point| point[axis]).collect();
+        let last = values.len() - 1;
+        let cut = (last as f64 * tail) as usize;
+        let mut nth = |rank| f64::from(*values.select_nth_unstable_by(rank, f32::total_cmp).1);
+        spread = spread.max(nth(last - cut) - nth(cut));
+        nth(last / 2)
+    });
+    let distance = center.iter().fold(0.0_f64, |most, x| most.max(x.abs()));
+    (distance > FAR * spread).then(|| (center, spread.max(distance * f64::from(f32::EPSILON))))
+}
