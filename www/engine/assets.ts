@@ -1,0 +1,86 @@
+// Where the wasm and the worker come from: the same origin, another origin, standalone.html itself, or Node's disk.
+import type { Endpoint } from "comlink";
+import nodeEndpoint from "comlink/dist/esm/node-adapter.js";
+
+// The build puts string literals here, so that a user's bundler sees `new URL("./file", import.meta.url)`.
+declare const WASM_URL: string;
+declare const WORKER_URL: string;
+const wasmUrl = () => new URL(WASM_URL, import.meta.url);
+const workerUrl = () => new URL(WORKER_URL, import.meta.url);
+
+/** Node's own modules, taken without an import so that bundlers leave them alone. Undefined in a browser. */
+const node = typeof Worker === "undefined" ? globalThis.process : undefined;
+
+export interface WorkerHandle {
+  endpoint: Endpoint;
+  terminate(): void;
+  onCrash(listener: (error: Error) => void): void;
+  /** Whether this worker keeps a Node process from exiting. */
+  keepAlive(on: boolean): void;
+}
+
+/** Shares one result among all calls. A failure is forgotten, so that the next call tries again. */
+export function shared<T>(load: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () =>
+    (result ??= load().catch((error) => {
+      result = undefined;
+      throw error;
+    }));
+}
+
+/** Fetches one of our files, and gives it the type that it must have, whatever the server calls it. */
+async function download(url: URL, type: string): Promise<Response> {
+  const response = await fetch(url).catch((cause) => {
+    throw new Error(`Cannot load ${url}: the network is down, or CORS or a security policy forbids it`, { cause });
+  });
+  if (!response.ok) throw new Error(`Cannot load ${url}: the server answered ${response.status}`);
+  // Browsers cache compiled code only for the original response.
+  if (response.headers.get("content-type") === type) return response;
+  return new Response(response.body, { headers: { "content-type": type } });
+}
+
+/** The wasm, compiled once for the page and all its workers. */
+export const wasmModule = shared(async () =>
+  node
+    ? WebAssembly.compile(await node.getBuiltinModule("node:fs/promises").readFile(wasmUrl()))
+    : WebAssembly.compileStreaming(download(wasmUrl(), "application/wasm")),
+);
+
+/** A worker must come from the page's origin. A blob counts as that, but `default-src 'self'` forbids blobs. */
+const workerScript = shared(async () => {
+  const url = workerUrl();
+  if (url.origin === origin && origin !== "null") return url;
+  return URL.createObjectURL(await (await download(url, "text/javascript")).blob());
+});
+
+export async function startWorker(): Promise<WorkerHandle> {
+  if (node) {
+    // Flags of the main script, such as --input-type, would stop the worker.
+    const worker = new (node.getBuiltinModule("node:worker_threads").Worker)(workerUrl(), { execArgv: [] });
+    return {
+      endpoint: nodeEndpoint(worker),
+      terminate: () => void worker.terminate(),
+      onCrash: (listener) => void worker.on("error", listener),
+      keepAlive: (on) => (on ? worker.ref() : worker.unref()),
+    };
+  }
+  const worker = new Worker(await workerScript());
+  const unstarted = "The worker did not start: its script is missing, or a security policy forbids it";
+  return {
+    endpoint: worker,
+    terminate: () => worker.terminate(),
+    onCrash: (listener) => worker.addEventListener("error", (event) => listener(new Error(event.message || unstarted))),
+    keepAlive() {},
+  };
+}
+
+/** The worker's own side of `startWorker`'s endpoint. */
+export function workerEndpoint(): Endpoint {
+  const port = node?.getBuiltinModule("node:worker_threads").parentPort;
+  return port ? nodeEndpoint(port) : (self as Endpoint);
+}
+
+export function cores(): number {
+  return node ? node.getBuiltinModule("node:os").availableParallelism() : navigator.hardwareConcurrency;
+}

@@ -1,0 +1,13 @@
+// Only the page imports this: an embedded element has no business with its host's service workers.
+declare const STANDALONE: boolean;
+
+export function keepOffline(): void {
+  if (STANDALONE) return;
+  addEventListener("load", async () => {
+    try {
+      await navigator.serviceWorker.register("service-worker.js");
+    } catch {
+      // Plain HTTP, a sandbox or a private window: the page works all the same, though only online.
+    }
+  });
+}
