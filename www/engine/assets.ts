@@ -1,6 +1,6 @@
 // Where the wasm and the worker come from: the same origin, another origin, standalone.html itself, or Node's disk.
 import type { Endpoint } from "comlink";
-import nodeEndpoint from "comlink/dist/esm/node-adapter.js";
+import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
 
 // The build puts string literals here, so that a user's bundler sees `new URL("./file", import.meta.url)`.
 declare const WASM_URL: string;
