@@ -2,6 +2,7 @@
 
 mod origin;
 pub mod ply;
+pub mod sample;
 
 /// The finite points of one file, in file order.
 #[derive(Clone, Debug, Default, PartialEq)]
