@@ -4,4 +4,3 @@ pub mod cloud;
 pub mod model;
 pub mod parallel;
 pub mod study;
-pub mod text;

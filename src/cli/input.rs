@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use pointgrade::cloud::{Cloud, ply};
 use pointgrade::study::table::{self, Table};
 
 /// A whole file or pipe. One of over `limit` bytes is refused.
@@ -27,4 +28,23 @@ pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 /// A table with the columns in `needs`, as [`Table::read`] takes them.
 pub fn table(path: &Path, needs: &[&str]) -> Result<Table> {
     Ok(Table::read(&path.to_string_lossy(), &bytes(path, table::MAX_BYTES as u64)?, needs)?)
+}
+
+/// A PLY file's bytes. One that its header and length already condemn is not read.
+pub fn ply(path: &Path) -> Result<Vec<u8>> {
+    if let Ok(metadata) = path.metadata()
+        && metadata.is_file()
+    {
+        let mut start = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(ply::MAX_HEADER_BYTES as u64).read_to_end(&mut start))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        ply::check(&path.to_string_lossy(), &start, metadata.len())?;
+    }
+    bytes(path, ply::MAX_FILE_BYTES)
+}
+
+/// A cloud. A distorted one takes its reference's `origin`.
+pub fn cloud(path: &Path, origin: Option<[f64; 3]>) -> Result<Cloud> {
+    Ok(ply::read(&path.to_string_lossy(), &ply(path)?, origin)?)
 }

@@ -1,11 +1,10 @@
 //! Why a file was refused, in its user's words.
 
 use super::{MAX_FILE_BYTES, MAX_HEADER_BYTES, MAX_POINTS};
-use crate::text::printable;
 
-/// A refused file. Its message is one line, safe to print in a terminal.
+/// A refused file. Whatever its message quotes of the file is escaped to printable ASCII.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}", printable(&format!("{name}: {cause}")))]
+#[error("{name}: {cause}")]
 pub struct Error {
     /// The name that the reader was given.
     pub name: String,
@@ -98,7 +97,7 @@ impl Cause {
     }
 }
 
-/// The start of a file's text, short enough to quote.
+/// The start of a file's text, short and safe enough to quote.
 pub(super) fn excerpt(text: &[u8]) -> String {
-    String::from_utf8_lossy(&text[..text.len().min(60)]).into_owned()
+    text[..text.len().min(60)].escape_ascii().to_string()
 }
