@@ -1,5 +1,6 @@
 //! Points and colors.
 
+pub mod merge;
 mod origin;
 pub mod ply;
 pub mod sample;

@@ -1,0 +1,123 @@
+//! A cloud with its duplicates merged and its points sorted, and the way back to the file's rows.
+
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+use crate::cloud::{Cloud, merge};
+use crate::features::shape::Shape;
+use crate::search::{FARTHEST, LANES, Tree};
+
+/// One cloud, ready to be compared. Preparing it needs nothing of the other cloud.
+#[derive(Serialize, Deserialize)]
+pub struct Prepared {
+    pub(crate) name: String,
+    pub(crate) origin: [f64; 3],
+    pub(crate) shape: Shape,
+    /// Each slot's normal from the file. Empty if it has none.
+    #[serde(with = "crate::packed")]
+    pub(super) normals: Vec<[f32; 3]>,
+    /// Each slot's row among the finite points.
+    #[serde(with = "crate::packed")]
+    pub(super) rows: Vec<u32>,
+    /// Each row that was merged away, and the row that took it in.
+    #[serde(with = "crate::packed")]
+    merged: Vec<[u32; 2]>,
+    dropped: usize,
+    notes: Vec<String>,
+}
+
+impl Prepared {
+    /// Fails if the cloud is empty, or breaks a promise of [`Cloud`].
+    pub fn new(name: &str, cloud: Cloud) -> Result<Self, Error> {
+        check(&cloud).map_err(|cause| Error::Cloud { name: name.to_string(), cause })?;
+        let Cloud { origin, positions, mut colors, mut normals, dropped, notes } = cloud;
+        let mut merged = Vec::new();
+        let mut kept = vec![true; positions.len()];
+        for group in merge::groups(&positions).iter() {
+            let first = group.clone().min().unwrap_or_default();
+            if let Some(colors) = &mut colors {
+                let sum = |channel: usize| group.clone().map(|row| u64::from(colors[row][channel])).sum::<u64>();
+                colors[first] = [0, 1, 2].map(|channel| (sum(channel) / group.len() as u64) as u8);
+            }
+            if let Some(normals) = &mut normals {
+                // A mean could cancel out, and the first would depend on the order of the rows.
+                let choice = group.clone().map(|row| normals[row]).max_by_key(|normal| normal.map(f32::to_bits));
+                normals[first] = choice.unwrap_or_default();
+            }
+            for row in group.filter(|&row| row != first) {
+                kept[row] = false;
+                merged.push([row as u32, first as u32]);
+            }
+        }
+        let (tree, rows) = Tree::new(positions.into_iter().zip(0..).filter(|&(_, row)| kept[row as usize]));
+        let colors = colors.map_or_else(Vec::new, |colors| {
+            let mut packed = vec![0; tree.leaves().len() * LANES];
+            for (out, &row) in packed.iter_mut().zip(&rows) {
+                let [red, green, blue] = colors[row as usize];
+                *out = u32::from_le_bytes([red, green, blue, 0]);
+            }
+            packed
+        });
+        let normals = normals.map_or_else(Vec::new, |normals| rows.iter().map(|&row| normals[row as usize]).collect());
+        Ok(Self {
+            name: name.to_string(),
+            origin,
+            shape: Shape::new(tree, colors),
+            normals,
+            rows,
+            merged,
+            dropped,
+            notes,
+        })
+    }
+
+    /// How many finite points the file holds, duplicates included.
+    pub fn points(&self) -> usize {
+        self.rows.len() + self.merged.len()
+    }
+
+    /// Lays a value per slot out as a value per row.
+    pub(super) fn by_row<T: Copy + Default>(&self, by_slot: impl Iterator<Item = T>) -> Vec<T> {
+        let mut values = vec![T::default(); self.points()];
+        for (&row, value) in self.rows.iter().zip(by_slot) {
+            values[row as usize] = value;
+        }
+        for &[row, kept] in &self.merged {
+            values[row as usize] = values[kept as usize];
+        }
+        values
+    }
+
+    /// What was done to this cloud, for the user. `role` starts each sentence.
+    pub(super) fn notes(&self, role: &str) -> Vec<String> {
+        let points = |count: usize| if count == 1 { "1 point".to_string() } else { format!("{count} points") };
+        let bounds = self.shape.tree.bounds();
+        let distinct = self.rows.len();
+        let own = [
+            (self.dropped > 0)
+                .then(|| format!("Left out {} with a coordinate that is not finite.", points(self.dropped))),
+            (!self.merged.is_empty())
+                .then(|| format!("Merged {} into others at the same position.", points(self.merged.len()))),
+            (distinct < 1000).then(|| format!("It has only {}, too few for a reliable score.", points(distinct))),
+            (bounds.min.iter().chain(&bounds.max).any(|value| value.abs() >= FARTHEST))
+                .then(|| format!("Coordinates beyond {FARTHEST:e} were measured as if they were there.")),
+        ];
+        self.notes.iter().cloned().chain(own.into_iter().flatten()).map(|note| format!("{role}: {note}")).collect()
+    }
+}
+
+fn check(cloud: &Cloud) -> Result<(), &'static str> {
+    let count = cloud.positions.len();
+    let lengths = [cloud.colors.as_ref().map(Vec::len), cloud.normals.as_ref().map(Vec::len)];
+    match count {
+        0 => Err("it has no points"),
+        _ if count > i32::MAX as usize => Err("it has too many points"),
+        _ if lengths.into_iter().flatten().any(|length| length != count) => {
+            Err("its colors or normals are not one to a point")
+        }
+        _ if !cloud.positions.as_flattened().iter().fold(true, |all, value| all & value.is_finite()) => {
+            Err("it has a position that is not finite")
+        }
+        _ => Ok(()),
+    }
+}

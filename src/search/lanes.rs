@@ -1,0 +1,198 @@
+//! Eight vectors side by side in SIMD lanes.
+//!
+//! Nothing here fuses a multiply with an add, so AVX2, SSE, NEON and wasm all give the same bits.
+
+use fearless_simd::{f32x8, mask32x8, prelude::*};
+
+use super::{Bounds, LANES, Leaf, Node, Tree};
+
+/// Eight 3D vectors.
+#[derive(Clone, Copy)]
+pub struct Vectors<S: Simd> {
+    pub x: f32x8<S>,
+    pub y: f32x8<S>,
+    pub z: f32x8<S>,
+}
+
+impl<S: Simd> Vectors<S> {
+    #[inline(always)]
+    pub fn load(simd: S, [x, y, z]: &Leaf) -> Self {
+        Self { x: load(simd, x), y: load(simd, y), z: load(simd, z) }
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, [x, y, z]: [f32; 3]) -> Self {
+        Self { x: splat(simd, x), y: splat(simd, y), z: splat(simd, z) }
+    }
+
+    #[inline(always)]
+    pub fn store(self) -> Leaf {
+        [self.x.into(), self.y.into(), self.z.into()]
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+
+    #[inline(always)]
+    pub fn times(self, factor: f32x8<S>) -> Self {
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x8<S> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn square(self) -> f32x8<S> {
+        self.dot(self)
+    }
+
+    /// These vectors in the lanes of `mask`, and `other` elsewhere.
+    #[inline(always)]
+    pub fn or(self, mask: mask32x8<S>, other: Self) -> Self {
+        Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y), z: mask.select(self.z, other.z) }
+    }
+
+    /// These vectors in the lanes of `mask`, and zero elsewhere.
+    #[inline(always)]
+    pub fn only(self, mask: mask32x8<S>) -> Self {
+        Self { x: only(mask, self.x), y: only(mask, self.y), z: only(mask, self.z) }
+    }
+}
+
+/// Eight boxes. A point is a box with no extent.
+#[derive(Clone, Copy)]
+pub(super) struct Boxes<S: Simd> {
+    min: Vectors<S>,
+    max: Vectors<S>,
+}
+
+impl<S: Simd> Boxes<S> {
+    #[inline(always)]
+    pub fn load(simd: S, node: &Node) -> Self {
+        Self { min: Vectors::load(simd, &node.min), max: Vectors::load(simd, &node.max) }
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, bounds: Bounds) -> Self {
+        Self { min: Vectors::splat(simd, bounds.min), max: Vectors::splat(simd, bounds.max) }
+    }
+
+    #[inline(always)]
+    pub fn points(points: Vectors<S>) -> Self {
+        Self { min: points, max: points }
+    }
+
+    /// The squared gaps. Even after rounding, no two points of the boxes are closer than this.
+    #[inline(always)]
+    pub fn gap(self, other: Self) -> f32x8<S> {
+        let (below, above) = (other.min.minus(self.max), self.min.minus(other.max));
+        let zero = splat(below.x.simd, 0.0);
+        Vectors {
+            x: max(max(below.x, above.x), zero),
+            y: max(max(below.y, above.y), zero),
+            z: max(max(below.z, above.z), zero),
+        }
+        .square()
+    }
+
+    /// The box around all eight.
+    #[inline(always)]
+    pub fn union(self) -> Bounds {
+        let Self { min, max } = self;
+        Bounds {
+            min: [min.x.reduce_min(), min.y.reduce_min(), min.z.reduce_min()],
+            max: [max.x.reduce_max(), max.y.reduce_max(), max.z.reduce_max()],
+        }
+    }
+}
+
+impl Tree {
+    /// A leaf's points. Lanes past the cloud's end repeat the first, so that they need no care.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, leaf: usize) -> Vectors<S> {
+        let points = Vectors::load(simd, &self.leaves[leaf]);
+        if (leaf + 1) * LANES <= self.len {
+            return points;
+        }
+        points.or(mask(simd, self.filled(leaf)), Vectors::splat(simd, self.position(leaf * LANES)))
+    }
+
+    /// A bit for each lane of a leaf that holds a point.
+    #[inline(always)]
+    pub fn filled(&self, leaf: usize) -> u8 {
+        ((1u32 << (self.len - leaf * LANES).min(LANES)) - 1) as u8
+    }
+}
+
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, values: &[f32; LANES]) -> f32x8<S> {
+    f32x8::load_array_ref(simd, values)
+}
+
+#[inline(always)]
+pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
+    f32x8::splat(simd, value)
+}
+
+#[inline(always)]
+pub fn mask<S: Simd>(simd: S, bits: u8) -> mask32x8<S> {
+    mask32x8::from_bitmask(simd, bits.into())
+}
+
+#[inline(always)]
+pub fn bits<S: Simd>(mask: mask32x8<S>) -> u8 {
+    mask.to_bitmask() as u8
+}
+
+/// The values in the lanes of `mask`, and zero elsewhere.
+#[inline(always)]
+pub fn only<S: Simd>(mask: mask32x8<S>, values: f32x8<S>) -> f32x8<S> {
+    (values.bitcast::<fearless_simd::i32x8<S>>() & mask.to_vector()).bitcast()
+}
+
+/// One instruction in wasm, where the standard minimum takes many for the sake of NaN.
+#[inline(always)]
+pub fn min<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    b.simd_lt(a).select(b, a)
+}
+
+#[inline(always)]
+pub fn max<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    a.simd_lt(b).select(b, a)
+}
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub fn each(mut bits: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+/// Writes `first + lane` for each set bit without a branch, and says how many. Needs room for eight.
+#[inline(always)]
+pub(super) fn list<S: Simd>(simd: S, out: &mut [u32], first: u32, bits: u8) -> usize {
+    static SET_LANES: [[u32; LANES]; 256] = {
+        let mut table = [[0; LANES]; 256];
+        let mut entry = 0;
+        while entry < 256 * LANES {
+            let (bits, lane) = (entry / LANES, entry % LANES);
+            table[bits][(bits % (1 << lane)).count_ones() as usize] = lane as u32;
+            entry += 1;
+        }
+        table
+    };
+    (fearless_simd::u32x8::load_array_ref(simd, &SET_LANES[bits as usize]) + first).store_slice(&mut out[..LANES]);
+    bits.count_ones() as usize
+}

@@ -1,0 +1,130 @@
+//! Each point's nearest points in another cloud, ties included.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::lanes::{Vectors, bits, each, load, min, only, splat};
+use super::sweep::Sweep;
+use super::{Bounds, LANES, Tree};
+
+/// As in MPEG's pc_error, a point has at most this many matches.
+pub const MOST_TIES: usize = 30;
+
+/// Matches the points of some blocks of `from`. Squared distances within `tolerance` of the least are ties.
+///
+/// The result is flat, so that it crosses between workers as it is. [`Reader`] reads it.
+pub fn find(from: &Tree, blocks: Range<usize>, to: &Tree, tolerance: f32) -> Vec<u32> {
+    dispatch!(Level::new(), simd => find_in_lanes(simd, from, blocks, to, tolerance))
+}
+
+/// Reads what [`find`] wrote, leaf by leaf: a count, that many slots, then a byte of lanes for each.
+pub struct Reader<'a>(pub &'a [u32]);
+
+impl<'a> Reader<'a> {
+    /// The next leaf's matches: a slot in the other cloud, and a bit for each lane that it is a match of.
+    #[inline(always)]
+    pub fn leaf(&mut self) -> impl Iterator<Item = (usize, u8)> + Clone + use<'a> {
+        let count = self.0[0] as usize;
+        let (slots, rest) = self.0[1..].split_at(count);
+        let (lanes, rest) = rest.split_at(count.div_ceil(4));
+        self.0 = rest;
+        slots.iter().zip(bytemuck::cast_slice::<u32, u8>(lanes)).map(|(&slot, &lanes)| (slot as usize, lanes))
+    }
+}
+
+#[simd]
+fn find_in_lanes<S: Simd>(simd: S, from: &Tree, blocks: Range<usize>, to: &Tree, tolerance: f32) -> Vec<u32> {
+    let mut out = Vec::with_capacity(blocks.len() * LANES * 14);
+    let mut sweep = Sweep::new(to);
+    let mut lanes = Vec::new();
+    // Errors vary slowly, so the last block's say how far to look. A wrong guess costs only time.
+    let mut guess = 0.0f32;
+    for block in blocks {
+        let bounds = from.block_bounds(simd, block);
+        let widest = bounds.sides().iter().map(|side| side * side).sum::<f32>() / 8.0;
+        let reach = (guess * 1.5).min(widest) + tolerance;
+        let close = guess <= widest && sweep.approach(simd, bounds, reach);
+        guess = 0.0;
+        for leaf in from.block_leaves(block..block + 1) {
+            let (points, bounds) = (from.load(simd, leaf), from.leaf_bounds(leaf));
+            let mut least = splat(simd, f32::MAX);
+            if close {
+                least = min(least, sweep.gather(simd, points, bounds, reach));
+            }
+            if !(least + tolerance).simd_le(reach).all_true() {
+                least = walk(simd, &mut sweep, points, bounds, least, tolerance);
+            }
+            guess = guess.max(least.reduce_max());
+            write(simd, &mut sweep, least + tolerance, from.filled(leaf), &mut lanes, &mut out);
+        }
+    }
+    out.shrink_to_fit();
+    out
+}
+
+/// Searches the whole tree, given squared distances that the matches are known not to exceed.
+#[simd]
+fn walk<S: Simd>(
+    simd: S,
+    sweep: &mut Sweep,
+    points: Vectors<S>,
+    bounds: Bounds,
+    mut least: f32x8<S>,
+    tolerance: f32,
+) -> f32x8<S> {
+    if let Some((&slot, _)) = sweep.candidates().next() {
+        // The last leaf's match is probably close to this one's.
+        least = min(least, Vectors::splat(simd, sweep.tree.position(slot as usize)).minus(points).square());
+    }
+    let mut tied = splat(simd, 0.0);
+    sweep.descend(
+        simd,
+        points,
+        bounds,
+        least + tolerance,
+        #[inline(always)]
+        |_, square| {
+            tied = only(square.simd_ge(least), tied) + only(square.simd_le(least + tolerance), splat(simd, 1.0));
+            least = min(least, square);
+            // From very far, a whole cloud can round to one distance. With enough ties, only nearer points matter.
+            tied.simd_ge(MOST_TIES as f32).select(least * (1.0 - f32::EPSILON) - f32::MIN_POSITIVE, least + tolerance)
+        },
+    );
+    least
+}
+
+#[inline(always)]
+fn write<S: Simd>(simd: S, sweep: &mut Sweep, reach: f32x8<S>, filled: u8, lanes: &mut Vec<u8>, out: &mut Vec<u32>) {
+    if lanes.len() < sweep.found + 4 {
+        lanes.resize(sweep.found * 2 + 4, 0);
+    }
+    let (slots, mut count) = (&mut sweep.slots[..sweep.found], 0);
+    for (index, square) in sweep.squares[..slots.len()].iter().enumerate() {
+        let tied = bits(load(simd, square).simd_le(reach)) & filled;
+        (slots[count], lanes[count]) = (slots[index], tied);
+        count += usize::from(tied != 0);
+    }
+    if count > MOST_TIES {
+        count = drop_excess(&mut slots[..count], lanes);
+    }
+    out.push(count as u32);
+    out.extend_from_slice(&slots[..count]);
+    out.extend(lanes.as_chunks().0[..count.div_ceil(4)].iter().map(|&word| u32::from_ne_bytes(word)));
+}
+
+#[cold]
+fn drop_excess(slots: &mut [u32], lanes: &mut [u8]) -> usize {
+    let (mut ties, mut count) = ([0; LANES], 0);
+    for index in 0..slots.len() {
+        let mut kept = 0;
+        for lane in each(lanes[index]) {
+            ties[lane] += 1;
+            kept |= u8::from(ties[lane] <= MOST_TIES) << lane;
+        }
+        (slots[count], lanes[count]) = (slots[index], kept);
+        count += usize::from(kept != 0);
+    }
+    count
+}

@@ -1,0 +1,116 @@
+//! The k nearest points to one position.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::lanes::{Boxes, Vectors, bits, each};
+use super::{LANES, Tree, scramble};
+
+/// A point found. Orders by distance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Found(u64);
+
+impl Found {
+    pub fn slot(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    pub fn square(self) -> f32 {
+        f32::from_bits((self.0 >> 32) as u32)
+    }
+}
+
+/// Finds the `count` nearest points, or all if there are fewer. The lower position wins a tie.
+pub struct Nearest<'a> {
+    tree: &'a Tree,
+    count: usize,
+    /// Points whose scrambled slot is above this are passed over.
+    cutoff: u32,
+    /// The last search's squared radius, from which the next one starts.
+    reach: f32,
+    pending: Vec<(u32, f32)>,
+    found: Vec<Found>,
+}
+
+impl<'a> Nearest<'a> {
+    pub fn new(tree: &'a Tree, count: usize) -> Self {
+        Self { tree, count, cutoff: u32::MAX, reach: f32::MAX, pending: Vec::new(), found: Vec::new() }
+    }
+
+    /// Searches a fixed random share of the points.
+    pub fn thinned(self, share: f32) -> Self {
+        Self { cutoff: (share * u32::MAX as f32) as u32, ..self }
+    }
+
+    /// The nearest points, in no order.
+    pub fn search(&mut self, position: [f32; 3]) -> &[Found] {
+        for reach in [self.reach * 1.3, self.reach * 3.0, f32::MAX] {
+            dispatch!(Level::new(), simd => collect(simd, self, position, reach.min(f32::MAX)));
+            if self.found.len() >= self.count {
+                self.reach = self.trim();
+                break;
+            }
+        }
+        &self.found
+    }
+
+    /// Keeps the nearest `count`, and gives the last one's squared distance.
+    fn trim(&mut self) -> f32 {
+        let reach = self.found.select_nth_unstable(self.count - 1).1.square();
+        let tied = |found: &Found| found.square() == reach;
+        let end = self.count + gather_at_front(&mut self.found[self.count..], tied);
+        if end > self.count {
+            let start = gather_at_front(&mut self.found[..self.count], |found| !tied(found));
+            let position = |found: &Found| self.tree.position(found.slot());
+            self.found[start..end].sort_unstable_by(|a, b| position(a).partial_cmp(&position(b)).unwrap());
+        }
+        self.found.truncate(self.count);
+        reach
+    }
+}
+
+fn gather_at_front(all: &mut [Found], wanted: impl Fn(&Found) -> bool) -> usize {
+    let mut count = 0;
+    for index in 0..all.len() {
+        let keep = wanted(&all[index]);
+        all.swap(count, index);
+        count += usize::from(keep);
+    }
+    count
+}
+
+/// Collects the points within `reach`, and draws it in whenever they grow many.
+#[simd]
+fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reach: f32) {
+    let (tree, point) = (nearest.tree, Vectors::splat(simd, position));
+    nearest.found.clear();
+    nearest.pending.push((tree.root(), 0.0));
+    while let Some((node, gap)) = nearest.pending.pop() {
+        if gap > reach {
+            continue;
+        }
+        let gaps = Boxes::load(simd, &tree.nodes[node as usize]).gap(Boxes::points(point));
+        let near = bits(gaps.simd_le(reach));
+        if let Some(children) = tree.children(node) {
+            let first = nearest.pending.len();
+            nearest.pending.extend(each(near).map(|lane| (children[lane], gaps[lane])));
+            nearest.pending[first..].sort_unstable_by_key(|&(_, gap)| !gap.to_bits());
+            continue;
+        }
+        let (mut block, mut count) = ([Found(0); LANES * LANES], 0);
+        for leaf in each(near).map(|lane| node as usize * LANES + lane) {
+            let squares: [f32; LANES] = Vectors::load(simd, &tree.leaves[leaf]).minus(point).square().into();
+            for (slot, square) in ((leaf * LANES) as u32..).zip(squares) {
+                block[count % block.len()] = Found(u64::from(square.to_bits()) << 32 | u64::from(slot));
+                count +=
+                    usize::from((square <= reach) & (nearest.cutoff == u32::MAX || scramble(slot) <= nearest.cutoff));
+            }
+        }
+        nearest.found.extend_from_slice(&block[..count]);
+        if nearest.found.len() >= nearest.count * 2 + 32 {
+            let last = nearest.trim();
+            // From very far, a whole cloud can round to one distance. Then only nearer points are worth a look.
+            reach = if last < reach { last } else { last.next_down() };
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Finds the points near a leaf, with their squared distances to each of its eight points.
+//!
+//! [`Sweep::gather`] has almost no branches, and serves wherever few blocks are near.
+//! [`Sweep::descend`] walks the tree, and stays quick at any distance and density.
+
+use fearless_simd::{f32x8, prelude::*};
+
+use super::lanes::{Boxes, Vectors, bits, each, list, min, splat};
+use super::{Bounds, LANES, Tree};
+
+/// With more blocks than this nearby, walking the tree is quicker.
+const MOST_BLOCKS: usize = 48;
+
+/// Buffers for searching one tree, reused from leaf to leaf.
+pub struct Sweep<'a> {
+    pub tree: &'a Tree,
+    blocks: Vec<u32>,
+    leaves: Vec<u32>,
+    nodes: Vec<u32>,
+    pending: Vec<(u32, [f32; LANES])>,
+    /// The first `found` slots and squares are the last search's candidates.
+    pub found: usize,
+    pub slots: Vec<u32>,
+    pub squares: Vec<[f32; LANES]>,
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(tree: &'a Tree) -> Self {
+        let (leaves, slots) = ((MOST_BLOCKS + 1) * LANES, (MOST_BLOCKS + 1) * LANES * LANES);
+        Self {
+            tree,
+            blocks: Vec::new(),
+            leaves: vec![0; leaves],
+            nodes: Vec::new(),
+            pending: Vec::new(),
+            found: 0,
+            slots: vec![0; slots],
+            squares: vec![[0.0; LANES]; slots],
+        }
+    }
+
+    /// Lists the blocks within the squared distance `reach` of a box. False if they are too many to gather from.
+    #[inline(always)]
+    pub fn approach<S: Simd>(&mut self, simd: S, bounds: Bounds, reach: f32) -> bool {
+        let around = Boxes::splat(simd, bounds);
+        self.blocks.clear();
+        self.nodes.clear();
+        self.nodes.push(self.tree.root());
+        while let Some(node) = self.nodes.pop() {
+            let Some(children) = self.tree.children(node) else {
+                self.blocks.push(node);
+                if self.blocks.len() > MOST_BLOCKS {
+                    return false;
+                }
+                continue;
+            };
+            for lane in each(bits(Boxes::load(simd, &self.tree.nodes[node as usize]).gap(around).simd_le(reach))) {
+                self.nodes.push(children[lane]);
+            }
+        }
+        true
+    }
+
+    /// Takes the approached blocks' points within `reach` of the leaf's box. Gives each lane's least square.
+    #[inline(always)]
+    pub fn gather<S: Simd>(&mut self, simd: S, points: Vectors<S>, bounds: Bounds, reach: f32) -> f32x8<S> {
+        let around = Boxes::splat(simd, bounds);
+        let (tree, leaves, slots) = (self.tree, &mut self.leaves[..], &mut self.slots[..]);
+        let (mut count, mut found) = (0, 0);
+        for &block in &self.blocks {
+            let near = Boxes::load(simd, &tree.nodes[block as usize]).gap(around).simd_le(reach);
+            count += list(simd, &mut leaves[count..], block * LANES as u32, bits(near));
+        }
+        for &leaf in &leaves[..count] {
+            let near = Boxes::points(Vectors::load(simd, &tree.leaves[leaf as usize])).gap(around).simd_le(reach);
+            found += list(simd, &mut slots[found..], leaf * LANES as u32, bits(near));
+        }
+        let mut least = splat(simd, f32::INFINITY);
+        for (&slot, out) in slots[..found].iter().zip(&mut self.squares) {
+            let square = Vectors::splat(simd, tree.position(slot as usize)).minus(points).square();
+            least = min(least, square);
+            *out = square.into();
+        }
+        self.found = found;
+        least
+    }
+
+    /// Takes every leaf with a point within some lane's `reach`, nearer ones first.
+    /// After each, `tighten` sees all squares so far and the leaf's least, and gives the reach to go on with.
+    #[inline(always)]
+    pub fn descend<S: Simd>(
+        &mut self,
+        simd: S,
+        points: Vectors<S>,
+        bounds: Bounds,
+        mut reach: f32x8<S>,
+        mut tighten: impl FnMut(&[[f32; LANES]], f32x8<S>) -> f32x8<S>,
+    ) {
+        let (tree, around) = (self.tree, Boxes::splat(simd, bounds));
+        self.found = 0;
+        self.pending.push((tree.root(), [0.0; LANES]));
+        while let Some((index, gaps)) = self.pending.pop() {
+            if !f32x8::load_array(simd, gaps).simd_le(reach).any_true() {
+                continue;
+            }
+            let node = &tree.nodes[index as usize];
+            let rough = Boxes::load(simd, node).gap(around);
+            let near = bits(rough.simd_le(reach.reduce_max()));
+            let nearest = near & bits(rough.simd_eq(rough.reduce_min()));
+            let children = tree.children(index);
+            // Nodes are stacked, so their nearest goes last; leaves are taken at once.
+            for group in if children.is_some() { [near ^ nearest, nearest] } else { [nearest, near ^ nearest] } {
+                for lane in each(group) {
+                    let gaps = Boxes::splat(simd, node.child(lane)).gap(Boxes::points(points));
+                    if !gaps.simd_le(reach).any_true() {
+                        continue;
+                    }
+                    if let Some(children) = children {
+                        self.pending.push((children[lane], gaps.into()));
+                        continue;
+                    }
+                    let least = self.measure(simd, points, index as usize * LANES + lane);
+                    if least.simd_le(reach).any_true() {
+                        self.found += LANES;
+                        reach = tighten(&self.squares[..self.found], least);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Writes a leaf's points after the candidates, without counting them in.
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S, points: Vectors<S>, leaf: usize) -> f32x8<S> {
+        let end = self.found + LANES;
+        if end > self.slots.len() {
+            self.slots.resize(end * 2, 0);
+            self.squares.resize(end * 2, [0.0; LANES]);
+        }
+        list(simd, &mut self.slots[self.found..], (leaf * LANES) as u32, u8::MAX);
+        let [x, y, z] = &self.tree.leaves[leaf];
+        let mut least = splat(simd, f32::INFINITY);
+        for (lane, out) in self.squares[end - LANES..end].iter_mut().enumerate() {
+            let square = Vectors::splat(simd, [x[lane], y[lane], z[lane]]).minus(points).square();
+            least = min(least, square);
+            *out = square.into();
+        }
+        least
+    }
+
+    /// Keeps the candidates that are within some lane's `reach`.
+    #[inline(always)]
+    pub fn keep<S: Simd>(&mut self, simd: S, reach: f32x8<S>) {
+        let (slots, squares) = (&mut self.slots[..self.found], &mut self.squares[..self.found]);
+        let mut kept = 0;
+        for index in 0..slots.len() {
+            let square = squares[index];
+            (slots[kept], squares[kept]) = (slots[index], square);
+            kept += usize::from(f32x8::load_array(simd, square).simd_le(reach).any_true());
+        }
+        self.found = kept;
+    }
+
+    #[inline(always)]
+    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (&u32, &[f32; LANES])> {
+        self.slots[..self.found].iter().zip(&self.squares)
+    }
+}
+
+impl Tree {
+    #[inline(always)]
+    pub(super) fn block_bounds<S: Simd>(&self, simd: S, block: usize) -> Bounds {
+        Boxes::load(simd, &self.nodes[block]).union()
+    }
+}

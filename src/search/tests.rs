@@ -1,0 +1,143 @@
+//! Every search against a linear scan.
+
+use fearless_simd::{Level, dispatch};
+
+use super::nearest::Nearest;
+use super::neighbors::{self, Neighbors};
+use super::{LANES, Tree, lanes, matches};
+
+pub type Positions = Vec<[f32; 3]>;
+
+pub fn tree(positions: &[[f32; 3]]) -> Tree {
+    let mut distinct = positions.to_vec();
+    distinct.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    distinct.dedup();
+    Tree::new(distinct.into_iter().zip(0..)).0
+}
+
+fn square(a: [f32; 3], b: [f32; 3]) -> f32 {
+    let [x, y, z] = [0, 1, 2].map(|axis| a[axis] - b[axis]);
+    x * x + y * y + z * z
+}
+
+fn squares(tree: &Tree, position: [f32; 3]) -> Vec<f32> {
+    (0..tree.points()).map(|slot| square(tree.position(slot), position)).collect()
+}
+
+fn within(squares: &[f32], reach: f32) -> Vec<usize> {
+    (0..squares.len()).filter(|&slot| squares[slot] <= reach).collect()
+}
+
+/// Clouds about 12 wide.
+fn clouds(seed: u64) -> Vec<Tree> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut make = |count: usize, place: fn([f32; 3]) -> [f32; 3]| -> Positions {
+        (0..count).map(|_| place([(); 3].map(|_| random.f32() * 12.0))).collect()
+    };
+    let grid = make(900, |point| point.map(f32::floor));
+    let sheet = make(600, |[x, y, _]| [(x * 2.0).floor() / 2.0, (y * 2.0).floor() / 2.0, 3.0]);
+    let line = make(300, |[x, ..]| [x, x, 1.0]);
+    let floats = make(1700, |point| point);
+    let uneven = [make(3500, |point| point.map(|value| 6.0 + value / 500.0)), make(200, |point| point)].concat();
+    let stray = [make(200, |point| point), vec![[3e38, -1e9, 0.0]]].concat();
+    let far = make(200, |[x, y, z]| [x + 500.0, y, z]);
+    let (few, one) = (make(5, |point| point), make(40, |_| [1.0; 3]));
+    [grid, sheet, line, floats, uneven, stray, far, few, one].iter().map(|cloud| tree(cloud)).collect()
+}
+
+/// Each slot's neighbors, itself included.
+pub fn all_neighbors(tree: &Tree, radius: f32) -> Vec<Vec<usize>> {
+    let mut all = vec![Vec::new(); tree.leaves().len() * LANES];
+    let mut neighbors = Neighbors::new(tree, radius);
+    for leaf in tree.block_leaves(0..tree.blocks()) {
+        let reach: [f32; LANES] = dispatch!(Level::new(), simd => neighbors.search(simd, leaf).reach.into());
+        for (&slot, squares) in neighbors.candidates() {
+            (0..LANES)
+                .filter(|&lane| squares[lane] <= reach[lane])
+                .for_each(|lane| all[leaf * LANES + lane].push(slot as usize));
+        }
+    }
+    all.truncate(tree.points());
+    all.iter_mut().for_each(|slots| slots.sort());
+    all
+}
+
+fn all_matches(from: &Tree, to: &Tree, tolerance: f32) -> Vec<Vec<usize>> {
+    let words = matches::find(from, 0..from.blocks(), to, tolerance);
+    let mut reader = matches::Reader(&words);
+    let mut all = vec![Vec::new(); from.points()];
+    for leaf in from.block_leaves(0..from.blocks()) {
+        for (slot, tied) in reader.leaf() {
+            lanes::each(tied).for_each(|lane| all[leaf * LANES + lane].push(slot));
+        }
+    }
+    all.iter_mut().for_each(|slots| slots.sort());
+    all
+}
+
+#[test]
+fn neighbors_equal_a_scan() {
+    for tree in clouds(1) {
+        for radius in [1.0, 2.5] {
+            for (slot, found) in all_neighbors(&tree, radius).iter().enumerate().step_by(3) {
+                let (squares, mut reach) = (squares(&tree, tree.position(slot)), radius * radius);
+                while within(&squares, reach).len() > neighbors::MOST {
+                    reach /= 2.0;
+                }
+                assert_eq!(found, &within(&squares, reach));
+            }
+        }
+    }
+}
+
+#[test]
+fn matches_equal_a_scan() {
+    let others = clouds(3);
+    for from in clouds(2) {
+        for (to, tolerance) in others.iter().zip([1e-8, 1e-3].into_iter().cycle()) {
+            for (slot, found) in all_matches(&from, to, tolerance).iter().enumerate().step_by(5) {
+                let squares = squares(to, from.position(slot));
+                let ties = within(&squares, squares.iter().copied().fold(f32::MAX, f32::min) + tolerance);
+                assert_eq!(found.len(), ties.len().min(matches::MOST_TIES));
+                assert!(found.iter().all(|slot| ties.contains(slot)));
+            }
+        }
+    }
+}
+
+#[test]
+fn nearest_equal_a_scan() {
+    let queries =
+        tree(&(0..60).map(|i| [i % 13, i * 7 % 11, i * 5 % 12].map(|value| value as f32)).collect::<Vec<_>>());
+    for tree in clouds(4) {
+        for count in [1, 13, 81] {
+            let mut nearest = Nearest::new(&tree, count);
+            for position in (0..queries.points()).map(|slot| queries.position(slot)) {
+                let mut found: Vec<_> = nearest.search(position).iter().map(|found| found.slot()).collect();
+                let mut expected: Vec<_> = (0..tree.points()).collect();
+                let key = |&slot: &usize| (square(tree.position(slot), position), tree.position(slot));
+                expected.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());
+                expected.truncate(count);
+                found.sort();
+                expected.sort();
+                assert_eq!(found, expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn patches_are_equal_and_compact() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for count in [5000, 21_111, 40_000] {
+        let tree = tree(&(0..count).map(|_| [random.f32(), random.f32(), 0.0]).collect::<Vec<_>>());
+        let side = (1024.0 / count as f32).sqrt();
+        assert_eq!((0..tree.patches()).flat_map(|patch| tree.patch_slots(patch)).count(), tree.points());
+        for patch in 0..tree.patches() {
+            assert!((896..=1152).contains(&tree.patch_slots(patch).len()));
+            let leaves = tree.block_leaves(tree.patch_blocks(patch));
+            let bounds = leaves.map(|leaf| tree.leaf_bounds(leaf)).reduce(|a, b| a.union(b)).unwrap();
+            assert!(bounds.longest_side() < 1.8 * side);
+        }
+    }
+}

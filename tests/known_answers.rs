@@ -1,0 +1,91 @@
+//! Features and metrics against what other programs and papers give on real clouds.
+
+mod common;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use pointgrade::cloud::{Cloud, ply};
+use pointgrade::report::{Options, Reference, Report};
+
+type Row = HashMap<String, String>;
+
+fn read(path: &Path) -> Cloud {
+    ply::read("cloud", &std::fs::read(path).unwrap(), None).unwrap()
+}
+
+fn rows(path: &Path) -> Vec<Row> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+fn numbers(row: &Row) -> impl Iterator<Item = (&String, f64)> {
+    row.iter().filter_map(|(name, cell)| Some((name, cell.parse().ok()?)))
+}
+
+fn report(reference: &Reference, distorted: &Path) -> Report {
+    reference.compare("distorted", read(distorted), &Options::default()).unwrap().report
+}
+
+#[test]
+fn metrics_equal_pc_error() {
+    let (Some(data), Some(shared)) = (common::data(), common::shared()) else { return };
+    for row in rows(&shared.join("tables/pc_error.csv")) {
+        let reference = Reference::new("reference", read(&data.join(&row["reference"]))).unwrap();
+        let options = Options { peak: Some(1023.0), ..Options::default() };
+        let report = reference.compare("distorted", read(&data.join(&row["distorted"])), &options).unwrap().report;
+        for (name, expected) in numbers(&row) {
+            let (found, tolerance) =
+                (report.metrics[name], if name.ends_with("psnr") { 1e-3 } else { 1e-4 * expected });
+            assert!((found - expected).abs() <= tolerance, "{name} of {}: {found}, not {expected}", row["distorted"]);
+        }
+    }
+}
+
+#[test]
+fn local_features_are_near_the_published_ones() {
+    let (Some(data), Some(shared)) = (common::data(), common::shared()) else { return };
+    let mut references = HashMap::new();
+    let mut worst = (0.0, String::new());
+    for row in rows(&shared.join("tables/local-features-check.csv")) {
+        let distorted = data.join("rated").join(&row["distorted"]);
+        let reference = references
+            .entry(distorted.with_file_name("reference.ply"))
+            .or_insert_with_key(|path| Reference::new("reference", read(path)).unwrap());
+        let features = report(reference, &distorted).features;
+        for (name, expected) in numbers(&row) {
+            let gap = (features[name] - expected).abs();
+            if gap > worst.0 || gap.is_nan() {
+                worst = (gap, format!("{name} of {}", row["distorted"]));
+            }
+        }
+    }
+    println!("largest gap: {worst:?}");
+    assert!(worst.0 < 0.03 && !worst.1.is_empty(), "{worst:?}");
+}
+
+#[test]
+fn roughness_equals_cloudcompare() {
+    use pointgrade::features::{shape::Shape, surface};
+    use pointgrade::search::{LANES, Tree};
+
+    let Some(data) = common::data() else { return };
+    let (folder, path) = (tempfile::tempdir().unwrap(), data.join("bench/reference.ply"));
+    let (tree, rows) = Tree::new(read(&path).positions.into_iter().zip(0..));
+    let shape = Shape::new(tree, Vec::new());
+    let out = folder.path().join("roughness.asc");
+    let run = std::process::Command::new("CloudCompare")
+        .env("QT_QPA_PLATFORM", "offscreen")
+        .args(["-SILENT", "-AUTO_SAVE", "OFF", "-C_EXPORT_FMT", "ASC", "-O", path.to_str().unwrap()])
+        .args(["-ROUGH", &shape.radius.to_string(), "-SAVE_CLOUDS", "FILE", out.to_str().unwrap()])
+        .output();
+    assert!(run.expect("the tests on real data need CloudCompare on PATH").status.success());
+    let text = std::fs::read_to_string(out).unwrap();
+    let theirs: Vec<f32> = text.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect();
+
+    let ours = surface::Surface((0..surface::pieces(&shape)).map(|piece| surface::fit(&shape, piece, false)).collect());
+    let gap = |(slot, &row): (usize, &u32)| (ours.leaf(slot / LANES)[1][slot % LANES] - theirs[row as usize]).abs();
+    let gaps: Vec<f32> = rows.iter().enumerate().filter(|(_, row)| !theirs[**row as usize].is_nan()).map(gap).collect();
+    let equal = gaps.iter().filter(|&&gap| gap < 1e-3).count();
+    println!("{equal} of {} within 0.001 of a voxel", gaps.len());
+    assert!(gaps.len() > 800_000 && equal * 100 >= gaps.len() * 99);
+}
