@@ -1,6 +1,9 @@
 // Writes pkg/. With --quick it takes seconds, but the wasm is slow and large, and there are no types.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { downloadSize } from "./build/size.js";
 import { recordSources, sourcesHash } from "./build/sources.js";
+import { buildTypes } from "./build/types.js";
 import { buildWasm } from "./build/wasm.js";
 import { installPackages } from "./setup.js";
 
@@ -10,9 +13,15 @@ installPackages();
 const { buildSite } = await import("./build/site.js"); // Needs the packages.
 
 const sources = sourcesHash();
-const files = await buildSite(buildWasm(quick), quick);
+const site = await buildSite(buildWasm(quick), quick);
+const types = quick ? [] : buildTypes();
 
 rmSync("pkg", { recursive: true, force: true });
-mkdirSync("pkg");
-for (const [name, content] of files) writeFileSync(`pkg/${name}`, content);
+for (const [name, content] of [...site, ...types]) {
+  mkdirSync(dirname(`pkg/${name}`), { recursive: true });
+  writeFileSync(`pkg/${name}`, content);
+}
 if (!quick) recordSources(sources);
+
+const { total, wasm } = downloadSize();
+console.log(`Wrote pkg/: ${Math.ceil(total / 1000)} kB gzipped, of which the wasm is ${Math.ceil(wasm / 1000)} kB.`);

@@ -6,6 +6,8 @@ export function keepOffline(): void {
   addEventListener("load", async () => {
     try {
       await navigator.serviceWorker.register("service-worker.js");
+      // Held until the tab closes, this lock tells a later service worker that our release is still in use.
+      await navigator.locks.request(import.meta.url, { mode: "shared" }, () => new Promise(() => {}));
     } catch {
       // Plain HTTP, a sandbox or a private window: the page works all the same, though only online.
     }

@@ -1,6 +1,6 @@
-// Keeps one release of the site for use with the network off.
+// Keeps the site for use with the network off.
 //
-// The page and pointgrade.js come from the network whenever it answers, so the first visit after a release shows it.
+// The entry points come from the network whenever it answers, so the first visit after a release shows it.
 // Every other file has its content's hash in its name, so a cached copy is never stale and releases cannot mix.
 declare const FILES: string[];
 declare const RELEASE: string;
@@ -14,6 +14,7 @@ interface WorkerEvent extends Event {
 declare const self: {
   registration: ServiceWorkerRegistration;
   clients: { claim(): Promise<void> };
+  skipWaiting(): Promise<void>;
   addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
 };
 
@@ -22,32 +23,55 @@ const { scope } = self.registration;
 const PREFIX = `pointgrade ${scope} `;
 const CACHE = PREFIX + RELEASE;
 const ENTRY_POINTS = ["index.html", "pointgrade.js"];
+const HASHED = /^[\w-]+-\w{8,}\.(js|wasm|css|svg)$/;
 
-self.addEventListener("install", (event) => {
-  const requests = FILES.map((name) => new Request(name, { cache: "no-cache" }));
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
-});
+self.addEventListener("install", (event) => event.waitUntil(install()));
 
-self.addEventListener("activate", (event) => event.waitUntil(takeOver()));
+self.addEventListener("activate", (event) => event.waitUntil(dropUnusedReleases().then(() => self.clients.claim())));
 
 self.addEventListener("fetch", (event) => {
-  const { origin, pathname } = new URL(event.request.url);
-  const name = FILES.find((name) => scope + name === origin + pathname.replace(/\/$/, "/index.html"));
-  if (name && event.request.method === "GET") event.respondWith(answer(event.request, name));
+  const { request } = event;
+  if (request.method !== "GET" || !request.url.startsWith(scope)) return;
+  const name = request.url.slice(scope.length).replace(/[?#].*/, "") || "index.html";
+  if (ENTRY_POINTS.includes(name)) event.respondWith(networkFirst(request, name));
+  else if (HASHED.test(name)) event.respondWith(cacheFirst(request));
 });
 
-async function takeOver(): Promise<void> {
-  const old = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
-  await Promise.all(old.map((name) => caches.delete(name)));
-  await self.clients.claim();
+async function install(): Promise<void> {
+  const cache = await caches.open(CACHE);
+  await cache.addAll(FILES.map((name) => new Request(name, { cache: HASHED.test(name) ? "default" : "no-cache" })));
+  await self.skipWaiting();
 }
 
-async function answer(request: Request, name: string): Promise<Response> {
-  const cached = await caches.match(name, { cacheName: CACHE, ignoreVary: true });
-  if (!cached) return fetch(request);
-  if (!ENTRY_POINTS.includes(name)) return cached;
-  // Many hosts redirect index.html to its folder, and a browser refuses a redirected response for a page.
-  return fetch(request, { cache: "no-cache" }).catch(() => new Response(cached.body, cached));
+async function ownCaches(): Promise<string[]> {
+  return (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+}
+
+async function lookUp(url: string, cacheNames: string[]): Promise<Response | undefined> {
+  const found = await Promise.all(cacheNames.map((cacheName) => caches.match(url, { cacheName, ignoreVary: true })));
+  return found.find(Boolean);
+}
+
+/** An open tab holds a lock named for its script, and may yet start a worker that the server no longer has. */
+async function dropUnusedReleases(): Promise<void> {
+  const { held = [] } = await navigator.locks.query();
+  const oldScripts = held.map(({ name = "" }) => name).filter((url) => !FILES.includes(url.slice(scope.length)));
+  for (const cacheName of await ownCaches()) {
+    const urls = (await (await caches.open(cacheName)).keys()).map(({ url }) => url);
+    if (cacheName !== CACHE && !oldScripts.some((url) => urls.includes(url))) await caches.delete(cacheName);
+  }
+}
+
+async function cacheFirst(request: Request): Promise<Response> {
+  return (await lookUp(request.url, await ownCaches())) ?? fetch(request);
+}
+
+async function networkFirst(request: Request, name: string): Promise<Response> {
+  const response = await fetch(request, { cache: "no-cache" }).catch(() => Response.error());
+  if (response.type !== "error" && response.status < 500) return response;
+  const cached = await lookUp(name, [CACHE]);
+  // A copy, because many hosts redirect index.html to its folder, and a browser refuses a redirected page.
+  return cached ? new Response(cached.body, cached) : response;
 }
 
 export {};

@@ -1,0 +1,24 @@
+import { readFileSync, rmSync } from "node:fs";
+import { posix } from "node:path";
+import { run } from "../setup.js";
+
+const EMITTED = "target/types";
+const LOCAL_IMPORT = /(?<=(?:from |import ?\(?)")(\.[^"]+?)(?:\.ts)?(?=")/g;
+
+/** Returns pointgrade.d.ts and the declarations that it reaches, by name. */
+export function buildTypes() {
+  rmSync(EMITTED, { recursive: true, force: true });
+  const emit = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--stripInternal"];
+  run("npx", ["tsc", ...emit, "--rootDir", "www", "--outDir", EMITTED]);
+
+  const files = new Map([["pointgrade.d.ts", 'export * from "./types/pointgrade.js";\n']]);
+  const reached = new Set(["pointgrade"]);
+  for (const module of reached) {
+    const text = readFileSync(`${EMITTED}/${module}.d.ts`, "utf8").replace(LOCAL_IMPORT, (_, path) => {
+      reached.add(posix.join(posix.dirname(module), path));
+      return `${path}.js`;
+    });
+    files.set(`types/${module}.d.ts`, text);
+  }
+  return files;
+}

@@ -1,0 +1,142 @@
+// Each way that docs/embedding.md gives of putting pointgrade into another site or program.
+import { execFileSync } from "node:child_process";
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { build, createServer } from "vite";
+import { test, watchViolations } from "./support/hosts.ts";
+import { expect, hostPage, pointgrade } from "./support/index.ts";
+
+const ELEMENT = '<point-grade reference="reference.ply" distorted="distorted.ply" map="overall"></point-grade>';
+const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+const cors = () => ({ "access-control-allow-origin": "*" });
+
+async function expectScore(page, expected: number) {
+  const element = page.locator("point-grade");
+  await expect.poll(() => element.evaluate((element) => element.result?.score)).toBeCloseTo(expected, 2);
+  await expect(element).toHaveJSProperty("drawingError", null);
+}
+
+test("the example scores its clouds", async ({ page }) => {
+  const [reference, distorted] = ["examples/clouds/reference.ply", "examples/clouds/distorted.ply"];
+  const { score } = JSON.parse(pointgrade("score", reference, distorted, "--json"));
+  await page.goto("/examples/embed/");
+  await expect(page.locator("body > p > output")).toContainText(`Score ${score.toFixed(2)}`);
+});
+
+test("one script tag works from a sub-path under a strict policy, and registers no service worker", async ({
+  page,
+  host,
+  folder,
+  write,
+  expected,
+}) => {
+  write("index.html", hostPage("/static/lib/v1/pointgrade.js", ELEMENT));
+  const origin = await host({ "/static/lib/v1/": "pkg", "/": folder }, () => ({ "content-security-policy": POLICY }));
+  const violations = await watchViolations(page);
+  await page.goto(origin);
+  await expectScore(page, expected);
+  expect(violations).toEqual([]);
+  expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
+});
+
+test("it works from another origin, under the policy documented for that", async ({
+  page,
+  host,
+  folder,
+  write,
+  expected,
+}) => {
+  const cdn = await host({ "/": "pkg" }, cors);
+  const policy = `default-src 'self'; script-src 'self' ${cdn} 'wasm-unsafe-eval'; connect-src 'self' ${cdn}; worker-src blob:`;
+  write("index.html", hostPage(`${cdn}/pointgrade.js`, ELEMENT));
+  const violations = await watchViolations(page);
+  await page.goto(await host({ "/": folder }, () => ({ "content-security-policy": policy })));
+  await expectScore(page, expected);
+  expect(violations).toEqual([]);
+});
+
+for (const [what, policy, cause] of [
+  ["workers", `${POLICY}; worker-src 'none'`, /security policy/i],
+  ["wasm", "default-src 'self'", /security policy/i],
+]) {
+  test(`a policy that forbids ${what} is named as the cause`, async ({ page, host, folder, write, pair: _ }) => {
+    write("index.html", hostPage("/pkg/pointgrade.js"));
+    await page.goto(await host({ "/pkg/": "pkg", "/": folder }, () => ({ "content-security-policy": policy })));
+    const message = await page.evaluate(async () => {
+      const { score } = await import("/pkg/pointgrade.js");
+      return score("reference.ply", "distorted.ply").catch((error) => error.message);
+    });
+    expect(message).toMatch(cause);
+  });
+}
+
+test("a failed download of the wasm is reported, and tried again", async ({ page, embed, expected }) => {
+  await page.route("**/*.wasm", (route) => route.fulfill({ status: 503 }));
+  await embed();
+  const attempt = () =>
+    page.evaluate(async () => {
+      const { score } = await import("/pkg/pointgrade.js");
+      return score("reference.ply", "distorted.ply").catch((error) => error.message);
+    });
+  expect(await attempt()).toMatch(/\.wasm.*503/);
+  await page.unrouteAll();
+  expect((await attempt()).score).toBeCloseTo(expected, 2);
+});
+
+for (const attributes of ["", 'sandbox="allow-scripts"']) {
+  test(`it works in another origin's <iframe ${attributes}>`, async ({ page, host, folder, write, expected }) => {
+    write("index.html", hostPage("/pkg/pointgrade.js", ELEMENT));
+    const inner = await host({ "/pkg/": "pkg", "/": folder }, cors);
+    await page.goto(write("outer.html", `<iframe src="${inner}" width="640" height="520" ${attributes}></iframe>`).url);
+    await expectScore(page.frameLocator("iframe"), expected);
+  });
+}
+
+test("a Vite app works on the dev server and as a build", async ({ page, project, host, pair, expected }) => {
+  async function expectApp(url: string) {
+    await page.goto(url);
+    await expect(page.locator("point-grade")).toHaveJSProperty("drawingError", null);
+    await page.locator("body > label > input").setInputFiles([pair.reference.path, pair.distorted.path]);
+    await expect(page.locator("body > p > output")).toHaveText(`Score ${expected.toFixed(2)} of 5`);
+  }
+
+  const server = await createServer({ root: project, logLevel: "warn", server: { port: 0 } });
+  try {
+    await expectApp((await server.listen()).resolvedUrls.local[0]);
+  } finally {
+    await server.close();
+  }
+
+  await build({ root: project, base: "/app/", logLevel: "warn" });
+  await expectApp(`${await host({ "/app/": join(project, "dist") })}/app/`);
+});
+
+test("the types check in a strict project that has no other package", ({ project, write }) => {
+  write(
+    "project/wrong.ts",
+    `import { score } from "pointgrade";
+    // @ts-expect-error
+    score(1, 2);
+    // @ts-expect-error
+    export const text: string = (await score("a.ply", "b.ply")).score;
+    // @ts-expect-error
+    document.createElement("point-grade").layout = "upside-down";`,
+  );
+  for (const module of ["nodenext", "preserve"]) {
+    const compilerOptions = { strict: true, noEmit: true, skipLibCheck: false, target: "es2022", module, types: [] };
+    write("project/tsconfig.json", JSON.stringify({ compilerOptions }));
+    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
+  }
+});
+
+test("Node scores with no DOM, and then exits by itself", ({ project, pair, expected }) => {
+  const node = (...args) => execFileSync(process.execPath, args, { cwd: project, encoding: "utf8", timeout: 60_000 });
+  copyFileSync("examples/embed/node.js", join(project, "node.js"));
+  expect(Number(node("node.js", pair.reference.path, pair.distorted.path))).toBeCloseTo(expected, 2);
+
+  const failing = `const before = Object.keys(globalThis).length;
+    const { score } = await import("pointgrade");
+    await score(new Blob(["nothing"]), new Blob(["nothing"])).catch((error) => console.log(error.message));
+    console.log("new globals:", Object.keys(globalThis).length - before);`;
+  expect(node("--input-type=module", "--eval", failing)).toMatch(/PLY.*\nnew globals: 0/s);
+});
