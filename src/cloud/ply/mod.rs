@@ -4,6 +4,8 @@ mod body;
 mod color;
 mod error;
 mod header;
+#[cfg(test)]
+mod tests;
 mod values;
 mod write;
 
@@ -67,7 +69,7 @@ fn read_at(bytes: &[u8], origin: [f64; 3]) -> Result<Cloud, Cause> {
 }
 
 /// Figures of a file's finite points at the file's own precision, which a [`Cloud`] does not keep.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Summary {
     /// The least coordinate on each axis.
     pub min: [f64; 3],

@@ -1,0 +1,110 @@
+use std::io;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::cloud::sample;
+
+fn text(scalar: &str, names: &str, rows: &[String]) -> Vec<u8> {
+    let properties: String = names.split(' ').map(|name| format!("property {scalar} {name}\n")).collect();
+    format!("ply\nformat ascii 1.0\nelement vertex {}\n{properties}end_header\n{}", rows.len(), rows.join("\n")).into()
+}
+
+fn small(names: &str, rows: &[&str]) -> Cloud {
+    let rows: Vec<_> = rows.iter().map(|&row| row.into()).collect();
+    read("a.ply", &text("float", names, &rows), Some([0.0; 3])).unwrap()
+}
+
+/// The sample's rows, scaled and then moved.
+fn placed(size: f64, offset: [f64; 3]) -> Vec<String> {
+    let row = |p: &[f32; 3]| [0, 1, 2].map(|i| (size * f64::from(p[i]) + offset[i]).to_string()).join(" ");
+    sample::reference(3000).positions.iter().map(row).collect()
+}
+
+fn chosen(rows: &[String]) -> Cloud {
+    read("a.ply", &text("double", "x y z", rows), None).unwrap()
+}
+
+#[test]
+fn numbers_of_every_length_read_as_the_standard_library_reads_them() {
+    let mut rng = Rng::with_seed(1);
+    let mut number = || {
+        let digits: String = (0..rng.usize(1..12)).map(|_| rng.digit(10)).collect();
+        format!("{}{digits}{}", ["", "", "-"][rng.usize(..3)], ["", "", ".", ".25", "e-3"][rng.usize(..5)])
+    };
+    let rows: Vec<_> = (0..3000).map(|_| [number(), number(), number()]).collect();
+    let expected: Vec<_> = rows.iter().map(|row| row.each_ref().map(|x| x.parse::<f64>().unwrap() as f32)).collect();
+    assert_eq!(chosen(&rows.iter().map(|row| row.join(" ")).collect::<Vec<_>>()).positions, expected);
+}
+
+#[test]
+fn points_that_are_not_finite_go_with_their_attributes() {
+    let rows = [
+        "nan 0 0 9 9 9 0 0 0",
+        "1 2 3 4 5 6 0 0 2",
+        "0 -1.#INF 0 9 9 9 0 0 0",
+        "0 0 -nan(ind) 9 9 9 0 0 0",
+        "1e39 0 0 9 9 9 0 0 0",
+    ];
+    let cloud = small("x y z r g b nx ny nz", &rows);
+    assert_eq!((cloud.positions, cloud.dropped), (vec![[1.0, 2.0, 3.0]], 4));
+    assert_eq!((cloud.colors, cloud.normals), (Some(vec![[4, 5, 6]]), Some(vec![[0.0, 0.0, 2.0]])));
+}
+
+#[test]
+fn one_unusable_normal_discards_them_all() {
+    for normal in ["0 0 0", "nan 0 1", "0 inf 0", "1e30 0 0"] {
+        let cloud = small("x y z nx ny nz", &["0 0 0 0 0 1", &format!("1 1 1 {normal}")]);
+        assert_eq!((cloud.positions.len(), cloud.normals), (2, None));
+        assert_eq!(cloud.notes, ["The file's normals were ignored: 1 of 2 are zero or invalid."]);
+    }
+}
+
+#[test]
+fn odd_colors_are_clamped_and_noted() {
+    let cloud = small("x y z r g b", &["0 0 0 1.1 -0.1 0.2", "1 1 1 nan 1 0"]);
+    assert_eq!(cloud.colors.unwrap(), [[255, 0, 51], [0, 255, 0]]);
+    assert!(cloud.notes[0].contains("from 0 to 1") && cloud.notes[1].contains("in 1 of the points"));
+    assert!(small("x y z rgb", &["0 0 0 4.2e-39"]).notes[0].contains("rgb was ignored"));
+}
+
+#[test]
+fn the_origin_is_zero_for_a_cloud_near_zero() {
+    for (size, offset) in [(1.0, 0.0), (1e-9, 0.0), (1e9, 0.0), (30.0, 1000.0)] {
+        let mut rows = placed(size, [offset; 3]);
+        rows.push("1e12 0 0".into());
+        assert_eq!(chosen(&rows).origin, [0.0; 3]);
+    }
+}
+
+#[test]
+fn a_far_cloud_keeps_its_precision_whatever_its_order_or_strays() {
+    for (size, offset) in
+        [(1.0, [1e6; 3]), (40.0, [5e5, 5.4e6, 80.0]), (1.0, [1e9, -1.234_567e9, 0.0]), (1e-9, [1e-3; 3])]
+    {
+        let mut rows = placed(size, offset);
+        let cloud = chosen(&rows);
+        for (row, position) in rows.iter().zip(&cloud.positions) {
+            for (axis, exact) in row.split(' ').map(|x| x.parse::<f64>().unwrap()).enumerate() {
+                assert!((exact - cloud.origin[axis] - f64::from(position[axis])).abs() < 1e-5 * size);
+            }
+        }
+        rows.extend(["0 0 0".into(), "1e15 0 0".into()]);
+        Rng::with_seed(1).shuffle(&mut rows);
+        assert_eq!(chosen(&rows).origin, cloud.origin);
+    }
+}
+
+#[test]
+fn a_written_cloud_reads_back_here_and_in_another_reader() {
+    use ply_rs_bw::ply::{DefaultElement, Property};
+    for origin in [[0.0; 3], [512.0, -1024.0, 0.0]] {
+        let cloud = Cloud { origin, normals: Some(vec![[0.0, 0.6, 0.8]; 50]), ..sample::reference(50) };
+        let (mut bytes, field) = (Vec::new(), (0..50).map(|i| i as f32).collect::<Vec<_>>());
+        write(&mut bytes, &cloud, &[("geometry", &field)]).unwrap();
+        assert_eq!(read("a.ply", &bytes, Some(origin)).unwrap(), cloud);
+        let other = ply_rs_bw::parser::Parser::<DefaultElement>::new().read_ply(&mut &bytes[..]).unwrap();
+        assert_eq!(other.payload["vertex"][49]["scalar_geometry"], Property::Float(49.0));
+        assert!(write(io::sink(), &cloud, &[("short", &field[1..])]).is_err());
+    }
+}
