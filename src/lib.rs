@@ -23,3 +23,5 @@ pub mod parallel;
 pub mod report;
 pub mod search;
 pub mod study;
+#[cfg(target_arch = "wasm32")]
+mod web;

@@ -1,2 +1,4 @@
 // The library: `score()` everywhere, and the elements where there is a DOM.
-export {};
+export type * from "./engine/result.ts";
+export { score } from "./engine/score.ts";
+export type { Source } from "./engine/source.ts";

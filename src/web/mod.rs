@@ -1,0 +1,3 @@
+//! What JavaScript calls.
+
+mod scoring;

@@ -1,0 +1,182 @@
+//! One worker's part in scoring a pair.
+//!
+//! Workers share no memory. Each gets a copy of both prepared clouds and runs some of the tasks; one of them,
+//! the lead, takes in what the others found and concludes.
+
+use std::collections::BTreeMap;
+
+use js_sys::{Float32Array, Object, Reflect, Uint32Array};
+use serde::Serialize;
+use serde_wasm_bindgen::{Serializer, from_value, to_value};
+use wasm_bindgen::prelude::*;
+
+use crate::cloud::ply;
+use crate::model::Scorer;
+use crate::report::tasks::{self, Output};
+use crate::report::{Comparison, Direction, Options, Prepared, Reference};
+
+/// Refuses a file from its start and its length, before the rest is read.
+#[wasm_bindgen]
+pub fn check_ply(name: &str, start: &[u8], length: f64) -> Result<usize, JsError> {
+    Ok(ply::check(name, start, length as u64)?)
+}
+
+/// How much of a file [`check_ply`] needs.
+#[wasm_bindgen]
+pub fn max_header_bytes() -> usize {
+    ply::MAX_HEADER_BYTES
+}
+
+/// What one worker holds.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Desk {
+    reference: Option<Reference>,
+    distorted: Option<Prepared>,
+    /// By task.
+    outputs: BTreeMap<usize, Output>,
+    options: Options,
+}
+
+#[wasm_bindgen]
+impl Desk {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the model, by its file or else its name, and the peak.
+    pub fn choose(&mut self, model: &str, file: Option<Vec<u8>>, peak: Option<f64>) -> Result<(), JsError> {
+        let scorer = match file {
+            Some(bytes) => Scorer::from_json(model, &bytes)?,
+            None => Scorer::named(model).ok_or_else(|| JsError::new(&format!("No model is named {model:?}")))?,
+        };
+        self.options = Options { scorer, peak };
+        Ok(())
+    }
+
+    /// Reads and prepares one of the clouds. Gives its origin.
+    pub fn read(
+        &mut self,
+        is_reference: bool,
+        name: &str,
+        bytes: Vec<u8>,
+        origin: Option<Vec<f64>>,
+    ) -> Result<Vec<f64>, JsError> {
+        self.forget(is_reference);
+        let cloud = ply::read(name, &bytes, origin.and_then(|origin| origin.try_into().ok()))?;
+        drop(bytes);
+        let cloud = Prepared::new(name, cloud)?;
+        let origin = cloud.origin.to_vec();
+        if is_reference {
+            self.reference = Some(Reference { cloud, surface: Default::default() });
+        } else {
+            self.distorted = Some(cloud);
+        }
+        Ok(origin)
+    }
+
+    /// A copy of one of the clouds, for another worker to unpack.
+    pub fn pack(&self, is_reference: bool) -> Result<JsValue, JsError> {
+        Ok(if is_reference { to_value(&self.reference)? } else { to_value(&self.distorted)? })
+    }
+
+    pub fn unpack(&mut self, is_reference: bool, packed: JsValue) -> Result<(), JsError> {
+        self.forget(is_reference);
+        if is_reference {
+            self.reference = from_value(packed)?;
+        } else {
+            self.distorted = from_value(packed)?;
+        }
+        Ok(())
+    }
+
+    /// Frees the reference, or all that belongs to the distorted cloud.
+    pub fn forget(&mut self, is_reference: bool) {
+        if is_reference {
+            self.reference = None;
+        } else {
+            (self.distorted, self.outputs) = Default::default();
+        }
+    }
+
+    /// The first task that is still to do, and the end of the tasks.
+    pub fn tasks(&self) -> Result<Vec<usize>, JsError> {
+        let (reference, distorted) = self.pair()?;
+        Ok(vec![reference.surface.0.len(), tasks::tasks(&reference.cloud.shape, &distorted.shape).count()])
+    }
+
+    /// Runs some tasks. The lead keeps what they find; any other worker gives it, for the lead to `receive`.
+    pub fn run(&mut self, start: usize, end: usize, is_lead: bool) -> Result<JsValue, JsError> {
+        let (reference, distorted) = self.pair().map(|(a, b)| (&a.cloud.shape, &b.shape))?;
+        let tasks = tasks::tasks(reference, distorted).enumerate().take(end).skip(start);
+        let mut outputs: Vec<_> = tasks.map(|(index, task)| (index, task.run(reference, distorted))).collect();
+        if is_lead {
+            self.outputs.extend(outputs.drain(..));
+        }
+        Ok(to_value(&outputs)?)
+    }
+
+    pub fn receive(&mut self, outputs: JsValue) -> Result<(), JsError> {
+        self.outputs.extend(from_value::<Vec<(usize, Output)>>(outputs)?);
+        Ok(())
+    }
+
+    /// The result, once every task is done. The reference stays, with its fits, for the next pair.
+    pub fn conclude(&mut self, maps: bool, point_maps: bool) -> Result<JsValue, JsError> {
+        let (reference, distorted) = self.reference.as_mut().zip(self.distorted.take()).ok_or_else(unread)?;
+        let mut findings: tasks::Findings = std::mem::take(&mut self.outputs).into_values().collect();
+        reference.surface.0.append(&mut findings.reference.0);
+        let comparison = reference.conclude(distorted, findings, &self.options)?;
+        // Through JSON's rules, so that an infinite PSNR is null here too.
+        let result = serde_json::to_value(&comparison.report)?.serialize(&Serializer::json_compatible())?;
+        if maps {
+            set(&result, "maps", both_directions(&comparison, patch_arrays));
+        }
+        if point_maps {
+            set(&result, "pointMaps", both_directions(&comparison, point_arrays));
+        }
+        Ok(result)
+    }
+
+    fn pair(&self) -> Result<(&Reference, &Prepared), JsError> {
+        self.reference.as_ref().zip(self.distorted.as_ref()).ok_or_else(unread)
+    }
+}
+
+fn unread() -> JsError {
+    JsError::new("A worker was asked to score a cloud that it does not hold")
+}
+
+fn set(object: &JsValue, name: &str, value: impl Into<JsValue>) {
+    Reflect::set(object, &name.into(), &value.into()).unwrap_throw();
+}
+
+fn both_directions(comparison: &Comparison, arrays: fn(&Comparison, Direction) -> Object) -> Object {
+    let object = Object::new();
+    for direction in Direction::BOTH {
+        set(&object, direction.name(), arrays(comparison, direction));
+    }
+    object
+}
+
+fn patch_arrays(comparison: &Comparison, direction: Direction) -> Object {
+    let maps = comparison.maps(direction);
+    arrays(("patch", maps.patch), maps.color, [maps.curvature, maps.roughness, maps.geometry, maps.overall])
+}
+
+fn point_arrays(comparison: &Comparison, direction: Direction) -> Object {
+    let maps = comparison.point_maps(direction);
+    arrays(("nearest", maps.nearest), maps.color, [maps.curvature, maps.roughness, maps.geometry, maps.overall])
+}
+
+fn arrays((name, indices): (&str, Vec<u32>), color: Option<Vec<f32>>, others: [Vec<f32>; 4]) -> Object {
+    let object = Object::new();
+    set(&object, name, Uint32Array::from(&indices[..]));
+    for (map, values) in crate::heat::Map::ALL.into_iter().zip([color].into_iter().chain(others.map(Some))) {
+        if let Some(values) = values {
+            set(&object, map.name(), Float32Array::from(&values[..]));
+        }
+    }
+    object
+}
