@@ -23,5 +23,6 @@ pub mod parallel;
 pub mod report;
 pub mod search;
 pub mod study;
+pub mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -1,3 +1,4 @@
 //! What JavaScript calls.
 
 mod scoring;
+mod view;

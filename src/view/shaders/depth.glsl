@@ -1,0 +1,23 @@
+// Shared by all shaders. Lengths are in units of the camera's distance to its target.
+precision highp sampler2D;
+
+uniform float focal;
+uniform float diameter;
+uniform float fixedSize;
+
+// The depth buffer holds logarithms, so it needs no near and far planes that a stray point could stretch.
+const float NEAREST = -7.0;
+const float SPAN = 21.0;
+
+float toBuffer(float depth) {
+    return (log(depth) - NEAREST) / SPAN;
+}
+
+float fromBuffer(float stored) {
+    return exp(stored * SPAN + NEAREST);
+}
+
+// A point's diameter in pixels.
+float sizeAt(float depth) {
+    return fixedSize > 0.0 ? fixedSize : clamp(diameter * focal / depth, 1.0, focal / 8.0);
+}

@@ -1,0 +1,45 @@
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 color;
+layout(location = 2) in float patchIndex;
+layout(location = 3) in float pointDistance;
+
+uniform vec3 target;
+uniform mat3 rotation;
+uniform vec3 translation;
+uniform vec2 lens;
+uniform int paint;
+uniform float range;
+uniform float threshold;
+uniform vec3 background;
+uniform sampler2D table;
+uniform sampler2D scale;
+
+flat out vec4 tint;
+flat out float depth;
+flat out float size;
+
+float patchDistance() {
+    ivec2 shape = textureSize(table, 0);
+    int index = int(patchIndex);
+    // three-d uploads the rows last first.
+    return texelFetch(table, ivec2(index % shape.x, shape.y - 1 - index / shape.x), 0).r;
+}
+
+vec3 heat(float value) {
+    if (value < threshold) return mix(background, vec3(0.5), 0.3);
+    return texelFetch(scale, ivec2(clamp(value / range, 0.0, 1.0) * 255.0 + 0.5, 0), 0).rgb;
+}
+
+void main() {
+    vec3 seen = rotation * (position - target) + translation;
+    depth = -seen.z;
+    size = sizeAt(depth);
+    gl_PointSize = size;
+    gl_Position = depth > exp(NEAREST) ? vec4(seen.xy * lens, 0.0, depth) : vec4(2.0, 2.0, 2.0, 1.0);
+
+    if (paint == 0) tint = vec4(0.86, 0.85, 0.83, 1.0);
+    else if (paint == 1) tint = vec4(color / 255.0, 1.0);
+    else if (paint == 2) tint = vec4(heat(patchDistance()), 1.0);
+    else if (paint == 3) tint = vec4(heat(pointDistance), 1.0);
+    else tint = vec4((ivec4(gl_VertexID + 1) >> ivec4(0, 8, 16, 24)) & 255) / 255.0;
+}

@@ -1,0 +1,40 @@
+// Lights a cloud without normals, from the depths around each pixel.
+uniform sampler2D colors;
+uniform sampler2D depths;
+uniform ivec4 bounds;
+uniform int shaded;
+
+out vec4 pixel;
+
+const int SPOKES = 12;
+const vec3 LIGHT = vec3(-0.36, 0.48, 0.8);
+
+// How steeply the surface falls away from the camera toward another pixel.
+float slope(ivec2 at, ivec2 offset, float here) {
+    float there = texelFetch(depths, clamp(at + offset, bounds.xy, bounds.zw), 0).r;
+    return clamp((there - here) * SPAN * focal / length(vec2(offset)), -3.0, 3.0);
+}
+
+void main() {
+    ivec2 at = ivec2(gl_FragCoord.xy);
+    pixel = texelFetch(colors, at, 0);
+    float here = texelFetch(depths, at, 0).r;
+    if (shaded == 0 || here == 1.0) return;
+
+    // Rings wider than a point see the surface rather than the steps between points.
+    float reach = max(sizeAt(fromBuffer(here)), 1.5);
+    vec2 gradient = vec2(0.0);
+    float hollow = 0.0;
+    for (int spoke = 0; spoke < SPOKES; spoke++) {
+        float angle = float(spoke) * 3.14159265 / float(SPOKES);
+        vec2 direction = vec2(cos(angle), sin(angle));
+        ivec2 offset = ivec2(round(direction * reach * (1.0 + 0.75 * float(spoke % 3))));
+        float ahead = slope(at, offset, here);
+        float behind = slope(at, -offset, here);
+        gradient += direction * (ahead - behind);
+        hollow -= ahead + behind;
+    }
+    vec3 normal = normalize(vec3(gradient / float(SPOKES), 1.0));
+    float light = 0.42 + 0.64 * max(dot(normal, LIGHT), 0.0);
+    pixel.rgb *= light * exp(-0.45 * max(hollow / float(SPOKES) - 0.1, 0.0));
+}

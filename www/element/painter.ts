@@ -1,0 +1,240 @@
+// The canvas and its WebGL context: draws on change, one frame at a time, and survives the loss of the context.
+import type { Renderer } from "#wasm";
+import { loadWasm } from "../engine/wasm.ts";
+import type { Frame } from "./frame.ts";
+
+/** A page keeps only 16 contexts, and the host may want some. Painters beyond these show a still picture. */
+const MOST_CONTEXTS = 8;
+/** How long the browser gets to restore a lost context before a new canvas is tried, in milliseconds. */
+const PATIENCE = 1000;
+/** The painters that hold a context, the longest idle first. */
+const holders = new Set<Painter>();
+
+interface Gpu {
+  gl: WebGL2RenderingContext;
+  /** Made at the first frame, and again after the context was lost. */
+  renderer?: Renderer;
+  listeners: AbortController;
+}
+
+export interface PainterHost {
+  /** What to draw now. Nothing, if there is nothing to see. */
+  frame(): Frame | undefined;
+  /** Called once a frame is on the canvas, with the milliseconds that it took. */
+  presented(frame: Frame, took: number): void;
+  /** Called when `error` changes. */
+  changed(): void;
+}
+
+export class Painter {
+  /** Holds the canvas. */
+  readonly element = document.createElement("div");
+  canvas?: HTMLCanvasElement;
+  /** Why there is no picture. */
+  error: string | null = null;
+
+  #gpu?: Gpu;
+  #shown?: Frame;
+  #queue: Promise<unknown> = Promise.resolve();
+  #next?: Promise<void>;
+  #inFlight?: Promise<void>;
+  #observer?: IntersectionObserver;
+  #onScreen = Promise.withResolvers<boolean>();
+
+  constructor(private readonly host: PainterHost) {
+    this.element.className = "picture";
+  }
+
+  connect(): void {
+    this.#onScreen = Promise.withResolvers();
+    this.#observer = new IntersectionObserver((entries) => {
+      const onScreen = entries[entries.length - 1].isIntersecting;
+      this.#onScreen.resolve(onScreen);
+      this.#onScreen.promise = Promise.resolve(onScreen);
+      this.draw();
+    });
+    this.#observer.observe(this.element);
+    document.addEventListener("visibilitychange", this.draw);
+  }
+
+  disconnect(): void {
+    this.#observer?.disconnect();
+    this.#observer = undefined;
+    this.#onScreen.resolve(false);
+    document.removeEventListener("visibilitychange", this.draw);
+    this.#show(undefined);
+    this.#release();
+  }
+
+  /** Resolves once the canvas is up to date, or cannot be seen. */
+  readonly draw = (): Promise<void> => {
+    this.#next ??= this.#enqueue(async () => {
+      // A task of its own: the browser must take the last frame before the GPU is busy with the next.
+      await new Promise((resolve) => setTimeout(resolve));
+      const visible = !document.hidden && (await this.#onScreen.promise);
+      this.#next = undefined;
+      if (visible) await this.#paint();
+      else this.#release();
+    });
+    return this.#next;
+  };
+
+  /** Brings the canvas up to date even off screen, and lets `use` read it. */
+  capture<T>(use: (canvas?: HTMLCanvasElement) => T): Promise<T> {
+    return this.#enqueue(async () => {
+      await this.#paint();
+      return use(this.canvas);
+    });
+  }
+
+  /** The index of the point seen at a place in a pane. */
+  pick(frame: Frame, pane: number, x: number, y: number): Promise<number | undefined> {
+    return this.#enqueue(async () => {
+      await this.#paint(true);
+      return this.#attempt(() => this.#gpu?.renderer?.pick(frame, pane, x, y));
+    });
+  }
+
+  #enqueue<T>(job: () => Promise<T>): Promise<T> {
+    const done = this.#queue.then(job);
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  async #paint(needContext = false): Promise<void> {
+    const wanted = this.#observer && this.host.frame();
+    if (!wanted) {
+      // The context stays for the clouds that usually follow.
+      this.canvas?.toggleAttribute("hidden", true);
+      this.#shown = undefined;
+      return;
+    }
+    if (same(wanted, this.#shown) && (this.#gpu || !needContext)) return;
+    const { Renderer } = await loadWasm();
+    while (!this.#gpu && holders.size >= MOST_CONTEXTS) {
+      const [idlest] = holders;
+      await idlest.#inFlight;
+      idlest.#release();
+    }
+    const frame = this.#observer && this.host.frame();
+    const gpu = frame && (this.#gpu ?? this.#acquire());
+    if (!gpu) return;
+    holders.delete(this);
+    holders.add(this);
+    this.#attempt(() => {
+      gpu.renderer ??= new Renderer(gpu.gl);
+      gpu.renderer.render(frame);
+      this.#inFlight = this.#present(gpu.gl, frame);
+    });
+    await this.#inFlight;
+  }
+
+  /** Waits for the GPU without blocking, then shows what it drew. */
+  async #present(gl: WebGL2RenderingContext, frame: Frame): Promise<void> {
+    const start = performance.now();
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
+    do await nextFrame();
+    while (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED);
+    gl.deleteSync(fence);
+    const renderer = this.#gpu?.gl === gl && this.#gpu.renderer;
+    if (!renderer || gl.isContextLost()) return;
+    const canvas = gl.canvas as HTMLCanvasElement;
+    const [width, height] = frame.pixels;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    renderer.present();
+    this.#show(canvas);
+    this.#shown = frame;
+    this.#report(null);
+    this.host.presented(frame, performance.now() - start);
+  }
+
+  #acquire() {
+    const canvas = document.createElement("canvas");
+    const options: WebGLContextAttributes = {
+      alpha: false,
+      antialias: false,
+      depth: false,
+      preserveDrawingBuffer: true,
+    };
+    const gl = canvas.getContext("webgl2", options);
+    if (!gl) {
+      this.#report("There is no picture, because this browser has no WebGL 2 or has turned it off.");
+      return undefined;
+    }
+    const gpu: Gpu = { gl, listeners: new AbortController() };
+    const { signal } = gpu.listeners;
+    const lost = (event: Event) => {
+      event.preventDefault();
+      gpu.renderer?.free();
+      gpu.renderer = this.#shown = undefined;
+      setTimeout(() => {
+        if (signal.aborted || !gl.isContextLost()) return;
+        this.#release();
+        this.draw();
+      }, PATIENCE);
+    };
+    canvas.addEventListener("webglcontextlost", lost, { signal });
+    canvas.addEventListener("webglcontextrestored", this.draw, { signal });
+    this.#gpu = gpu;
+    return gpu;
+  }
+
+  /** Gives up the context, and leaves a still of its last picture. */
+  #release(): void {
+    if (!this.#gpu) return;
+    const { gl, renderer, listeners } = this.#gpu;
+    this.#gpu = undefined;
+    holders.delete(this);
+    listeners.abort();
+    if (gl.isContextLost()) this.#shown = undefined;
+    if (this.canvas === gl.canvas) this.#show(this.#shown && copyOf(this.canvas));
+    renderer?.free();
+    gl.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+
+  #show(canvas: HTMLCanvasElement | undefined): void {
+    if (canvas !== this.canvas) this.element.replaceChildren(...(canvas ? [canvas] : []));
+    this.canvas = canvas;
+    if (canvas) canvas.hidden = false;
+    else this.#shown = undefined;
+  }
+
+  /** Runs GL calls. Those on a lost context are skipped: its events bring a new picture. */
+  #attempt<T>(calls: () => T): T | undefined {
+    if (this.#gpu?.gl.isContextLost()) return undefined;
+    try {
+      return calls();
+    } catch (error) {
+      this.#report(`There is no picture, because WebGL failed: ${(error as Error).message}`);
+      return undefined;
+    }
+  }
+
+  #report(error: string | null): void {
+    if (error === this.error) return;
+    this.error = error;
+    this.host.changed();
+  }
+}
+
+/** The next animation frame. A hidden tab has none, so a timer stands in. */
+export function nextFrame(): Promise<unknown> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, 250);
+  });
+}
+
+export function copyOf(canvas: HTMLCanvasElement): HTMLCanvasElement {
+  const copy = Object.assign(document.createElement("canvas"), { width: canvas.width, height: canvas.height });
+  copy.getContext("2d")?.drawImage(canvas, 0, 0);
+  return copy;
+}
+
+/** Compares plain data by value, and typed arrays by identity. */
+function same(a: unknown, b: unknown): boolean {
+  if (!a || !b || typeof a !== "object" || ArrayBuffer.isView(a)) return a === b;
+  const [ours, theirs] = [Object.values(a), Object.values(b)];
+  return ours.length === theirs.length && ours.every((value, i) => same(value, theirs[i]));
+}

@@ -1,0 +1,349 @@
+// <point-grade>: two clouds on one camera, their score, and where quality was lost. See docs/element.md.
+import { html, nothing, type PropertyValues } from "lit";
+import type { Result } from "../engine/result.ts";
+import type { Source } from "../engine/source.ts";
+import { control } from "./controls.ts";
+import { channelsOf, type Frame, frameOf, legendOf, mapOf, showsMap } from "./frame.ts";
+import { histogramOf, pickedOf, regionsOf } from "./inspect.ts";
+import { paneAt, panesOf } from "./layout.ts";
+import { type Change, capital, card, divider, label, legendBar, type Ring, rings } from "./overlay.ts";
+import { Painter } from "./painter.ts";
+import { type Emit, Pair } from "./pair.ts";
+import { Rig } from "./rig.ts";
+import { positive, Settings } from "./settings.ts";
+import { annotate } from "./snapshot.ts";
+import { styles } from "./styles.ts";
+import type { Camera, CameraCause, Histogram, Legend, Picked, PointGradeEvents, Region } from "./types.ts";
+import { SIDES } from "./types.ts";
+
+export type * from "./types.ts";
+
+/** While the camera moves, a frame should take no longer than this many milliseconds. */
+const FRAME_BUDGET = 40;
+/** The camera counts as moving for this many milliseconds after its last change. */
+const SETTLING = 200;
+const HELP = "Point clouds. Arrows orbit, Shift and arrows pan, plus and minus zoom, Home resets.";
+
+export class PointGrade extends Settings {
+  /** @internal */
+  static override styles = styles;
+  /** @internal */
+  static override properties = { camera: { noAccessor: true } };
+
+  readonly #emit: Emit = (name, detail) => this.dispatchEvent(new CustomEvent(name, { detail }));
+  readonly #painter = new Painter({
+    frame: () => this.#frame(this.#moving ? this.#slowness : 1),
+    presented: (frame, took) => this.#presented(frame, took),
+    changed: () => this.requestUpdate(),
+  });
+  readonly #pair = new Pair(this, this.#emit, this.#painter.draw);
+  readonly #rig = new Rig(
+    this,
+    this.#pair,
+    () => this.#panes[0].view.slice(2),
+    (cause) => this.#cameraChanged(cause),
+  );
+  readonly #resizing = new ResizeObserver(([{ contentRect }]) => {
+    this.#size = [contentRect.width, contentRect.height].map((length) => Math.max(Math.round(length), 2));
+    this.requestUpdate();
+  });
+
+  #size = [640, 480];
+  #active = false;
+  #mustLoad = false;
+  #firstFrameDue = false;
+  #moving?: ReturnType<typeof setTimeout>;
+  #slowness = 1;
+  #point?: { side: number; index: number; picked: Picked | null };
+  #region?: Region;
+
+  get camera(): Camera {
+    return this.#rig.camera;
+  }
+
+  set camera(camera: Partial<Camera> | string | null) {
+    this.#rig.give(camera);
+  }
+
+  /** The present pair's result, without maps. */
+  get result(): Result | null {
+    return this.#pair.result;
+  }
+
+  get maps(): Result["maps"] | null {
+    return this.#pair.maps ?? null;
+  }
+
+  get legend(): Legend | null {
+    return legendOf(this, this.#pair);
+  }
+
+  get picked(): Picked | null {
+    return this.#point?.picked ?? null;
+  }
+
+  /** Why there is no picture. */
+  get drawingError(): string | null {
+    return this.#painter.error;
+  }
+
+  /** The worst regions of the present map, worst first. */
+  regions(count = 8): Region[] {
+    return regionsOf(this.#pair, mapOf(this) ?? "overall", count);
+  }
+
+  /** The present map's patch distances. */
+  histogram(bins = 40): Histogram | null {
+    return histogramOf(this.#pair, mapOf(this) ?? "overall", bins);
+  }
+
+  /** Moves the camera to a region, and rings it. */
+  async flyTo(region: Region): Promise<void> {
+    const { wasm, clouds } = this.#pair;
+    const [shot, cloud] = [this.#rig.shot, clouds[SIDES.indexOf(region.side)]];
+    if (!wasm || !shot || !cloud) return;
+    this.#region = region;
+    await this.#rig.fly(wasm.face_region(shot, cloud, region.center, region.radius), "script");
+  }
+
+  resetCamera(): void {
+    this.#reset("script");
+  }
+
+  /** Picks as a click does, in CSS pixels from the top left. */
+  async pick(x: number, y: number): Promise<Picked | null> {
+    if (this.blind) return null;
+    const hit = await this.#hit(x, y);
+    this.#setPoint(hit);
+    return this.picked;
+  }
+
+  clearPick(): void {
+    this.#setPoint(undefined);
+  }
+
+  /** A PNG of the view, with its labels and legend. */
+  async toBlob(): Promise<Blob> {
+    this.#moving = undefined;
+    await this.updateComplete;
+    const blob = await this.#painter.capture((picture) => {
+      const frame = this.#frame(1);
+      if (!picture || !frame) return null;
+      const canvas = this.blind ? picture : annotate(picture, frame, this.#pair, this.#shownLegend);
+      return new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
+    });
+    if (!blob) throw new Error(this.drawingError ?? "There is no picture yet.");
+    return blob;
+  }
+
+  /** Fetches and reads clouds, so that they appear at once when they become sources. */
+  preload(...sources: Source[]): Promise<void> {
+    return this.#pair.preload(sources);
+  }
+
+  cancel(): void {
+    this.#pair.cancel();
+    this.requestUpdate();
+  }
+
+  reload(): void {
+    this.#pair.clear();
+    this.#mustLoad = true;
+    this.requestUpdate();
+  }
+
+  /** @internal */
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (this.#active) return;
+    this.#active = this.#mustLoad = true;
+    this.#resizing.observe(this);
+    this.#painter.connect();
+    this.requestUpdate();
+  }
+
+  /** @internal */
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    // An element that is only being moved keeps its clouds.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#active = false;
+      this.#resizing.disconnect();
+      this.#painter.disconnect();
+      this.#pair.clear();
+    });
+  }
+
+  /** @internal */
+  protected override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
+    const any = (...names: string[]) => names.some((name) => changed.has(name));
+    if (any("turntable")) this.#rig.stopTurning();
+    if (any("reference", "up") || (any("distorted") && (this.turntable || !this.reference))) this.#rig.reset();
+    if (any("map")) this.#region = undefined;
+    if (!this.#active) return;
+    if (this.#mustLoad || any("reference", "distorted", "blind")) {
+      this.#mustLoad = false;
+      this.#firstFrameDue = true;
+      this.#region = undefined;
+      this.clearPick();
+      this.#pair.load();
+    } else if (any("model", "peak", "precomputed")) {
+      this.#pair.rescore();
+    }
+    if (this.perPoint && mapOf(this)) this.#pair.needPointMaps();
+    // A point that was picked before the score has yet to learn of its patch.
+    if (this.#pair.maps && this.picked?.patch === null) this.#setPoint(this.#point);
+  }
+
+  /** @internal */
+  protected override firstUpdated(): void {
+    const flip = () => this.layout === "flip" && this.#change({ flipped: !this.flipped });
+    const reset = () => this.#reset("user");
+    control(this.renderRoot.querySelector(".surface") as HTMLElement, {
+      movable: () => !this.turntable && this.#pair.clouds.some(Boolean),
+      move: (gesture, at) => {
+        const center = this.#centerOf(at);
+        this.#rig.move({ ...gesture, anchor: at ? [at[0] - center[0], at[1] - center[1]] : [0, 0] });
+      },
+      pick: (at) => this.pick(...(at ?? this.#centerOf())),
+      center: async (at) => {
+        const hit = !this.turntable && (await this.#hit(...at));
+        const target = hit && pickedOf(this.#pair, hit.side, hit.index)?.position;
+        if (target) this.#rig.fly({ ...this.camera, target }, "user");
+      },
+      keys: { " ": flip, Home: reset, 0: reset, Escape: () => this.clearPick() },
+    });
+  }
+
+  /** @internal */
+  protected override updated(): void {
+    if (this.#active) this.#painter.draw();
+  }
+
+  /** @internal */
+  protected override render(): unknown {
+    const { progress } = this.#pair;
+    const [panes, message] = [this.#panes, this.#message];
+    const bar = `width:${5 + 95 * (progress?.fraction ?? 0)}%`;
+    return html`<div class="stage" .style=${`background:rgb(${channelsOf(this.background).map((part) => 255 * part)})`}>
+      ${this.#painter.element}
+      <div class="surface ${this.turntable ? "" : "movable"}" role="application" tabindex="0" aria-label=${HELP}></div>
+      ${panes[1] ? divider(this, panes, this.#size[0], this.#change) : nothing}
+      ${this.blind ? nothing : this.#annotations()}
+      ${progress && !this.blind ? html`<div class="progress" part="progress" .style=${bar}></div>` : nothing}
+      <div role="status">${message ? html`<div class="panel message" part="message">${message}</div>` : nothing}</div>
+    </div>`;
+  }
+
+  #annotations(): unknown {
+    const [{ wasm }, { shot }, legend, picked] = [this.#pair, this.#rig, this.#shownLegend, this.picked];
+    if (!this.reference && !this.distorted) return nothing;
+    const marks: Ring[] = this.#region ? [this.#region] : [];
+    if (picked) {
+      const layer = SIDES.indexOf(picked.side);
+      marks.push({ layer, center: picked.position, radius: 0 });
+      if (picked.match) marks.push({ layer: 1 - layer, center: picked.match.position, radius: 0 });
+    }
+    return html`${wasm && shot && marks.length ? this.#panes.map((pane) => rings(wasm, shot, pane, marks)) : nothing}
+      ${this.#panes.map((pane) => label(this, this.#pair, pane, Boolean(this.legend), this.#change))}
+      ${wasm && legend ? legendBar(wasm, legend, positive(this.threshold) ?? 0) : nothing}
+      ${wasm && picked ? card(wasm, picked, () => this.clearPick()) : nothing}`;
+  }
+
+  get #message(): string | undefined {
+    const { error, progress, clouds, maps } = this.#pair;
+    if (error) return this.blind ? "The clouds could not be loaded." : error.message;
+    if (this.drawingError) return this.drawingError;
+    if (progress && !clouds.some(Boolean)) return this.blind ? "Loading…" : `${capital(progress.stage)}…`;
+    if (mapOf(this) === "color" && maps && !maps.forward.color) return "The color map needs color in both clouds.";
+    return undefined;
+  }
+
+  get #panes() {
+    return panesOf(this, this.#size[0], this.#size[1]);
+  }
+
+  get #shownLegend(): Legend | null {
+    return !this.drawingError && this.#panes.some(({ layer }) => showsMap(this, layer)) ? this.legend : null;
+  }
+
+  /** The center of the view that shows a place; without one, of the last view. */
+  #centerOf(at?: [number, number]): [number, number] {
+    const panes = this.#panes;
+    const [left, top, width, height] = panes[at ? paneAt(panes, ...at) : panes.length - 1].view;
+    return [left + width / 2, top + height / 2];
+  }
+
+  #frame(slowness: number): Frame | undefined {
+    const { shot } = this.#rig;
+    if (!shot || !this.#pair.clouds.some(Boolean)) return undefined;
+    return frameOf(this, this.#pair, shot, this.#panes, this.#size, slowness);
+  }
+
+  #presented({ layers }: Frame, took: number): void {
+    if (layers.every((layer) => !layer || layer.step === 1)) this.#slowness = took / FRAME_BUDGET;
+    const { clouds, settled } = this.#pair;
+    if (!settled || clouds.some((cloud, side) => cloud?.positions !== layers[side]?.positions)) return;
+    if (this.#firstFrameDue) {
+      this.#firstFrameDue = false;
+      this.#emit("first-frame", { time: performance.now() });
+    }
+    this.#rig.turn();
+  }
+
+  async #hit(x: number, y: number): Promise<{ side: number; index: number } | undefined> {
+    const [frame, { clouds }] = [this.#frame(1), this.#pair];
+    if (!frame) return undefined;
+    const pane = paneAt(frame.panes, x, y);
+    const index = await this.#painter.pick(frame, pane, x, y);
+    return index === undefined || clouds !== this.#pair.clouds ? undefined : { side: frame.panes[pane].layer, index };
+  }
+
+  #setPoint(hit: { side: number; index: number } | undefined): void {
+    if (!hit && !this.#point) return;
+    this.#point = hit && { ...hit, picked: pickedOf(this.#pair, hit.side, hit.index) };
+    this.requestUpdate();
+    this.#emit("pick", this.picked);
+  }
+
+  readonly #change: Change = (settings) => {
+    Object.assign(this, settings);
+    this.#emit("view-change", null);
+  };
+
+  #reset(cause: CameraCause): void {
+    this.#region = undefined;
+    this.#rig.reset();
+    this.#cameraChanged(cause);
+  }
+
+  #cameraChanged(cause: CameraCause): void {
+    this.requestUpdate();
+    if (!this.#pair.clouds.some(Boolean)) return;
+    clearTimeout(this.#moving);
+    this.#moving = setTimeout(() => {
+      this.#moving = undefined;
+      this.requestUpdate();
+    }, SETTLING);
+    this.#emit("camera-change", { ...this.camera, cause });
+  }
+}
+
+type Listening = <Name extends keyof PointGradeEvents>(
+  type: Name,
+  listener: (event: PointGradeEvents[Name]) => void,
+  options?: boolean | AddEventListenerOptions,
+) => void;
+
+/** The element, with its events typed. */
+export type PointGradeElement = { addEventListener: Listening; removeEventListener: Listening } & PointGrade;
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "point-grade": PointGradeElement;
+  }
+}
+
+if (!customElements.get("point-grade")) customElements.define("point-grade", PointGrade);

@@ -1,0 +1,68 @@
+// The element's public types. docs/element.md says what each field means.
+import type { MapName, Progress, Result } from "../engine/result.ts";
+
+export const SIDES = ["reference", "distorted"] as const;
+export const MAPS = ["overall", "color", "curvature", "roughness", "geometry"] as const;
+export const LAYOUTS = ["side-by-side", "wipe", "flip", "reference", "distorted"] as const;
+
+export type Side = (typeof SIDES)[number];
+export type { MapName };
+export type Layout = (typeof LAYOUTS)[number];
+export type MapOn = Side | "both" | "neither";
+export type Up = "auto" | "x" | "y" | "z" | "-x" | "-y" | "-z";
+export type Triple = [number, number, number];
+
+export interface Camera {
+  yaw: number;
+  pitch: number;
+  zoom: number;
+  target: Triple;
+}
+
+export type CameraCause = "user" | "turntable" | "script";
+
+export interface Region {
+  side: Side;
+  value: number;
+  center: Triple;
+  radius: number;
+}
+
+export interface CloudPoint {
+  index: number;
+  position: Triple;
+  color: Triple | null;
+}
+
+export interface Picked extends CloudPoint {
+  side: Side;
+  match: (CloudPoint & { distance: number }) | null;
+  patch: Partial<Record<MapName, number>> | null;
+}
+
+export interface Legend {
+  map: MapName;
+  unit: string;
+  range: number;
+  defaultRange: number;
+}
+
+export interface Histogram extends Record<Side, number[]> {
+  map: MapName;
+  unit: string;
+  max: number;
+}
+
+/** The `detail` of each event. */
+export interface PointGradeDetails {
+  progress: Progress;
+  score: Result;
+  load: Record<Side, { points: number; color: boolean } | null>;
+  "first-frame": { time: number };
+  "camera-change": Camera & { cause: CameraCause };
+  pick: Picked | null;
+  "view-change": null;
+  error: Error;
+}
+
+export type PointGradeEvents = { [Name in keyof PointGradeDetails]: CustomEvent<PointGradeDetails[Name]> };
