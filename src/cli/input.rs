@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use pointgrade::cloud::{Cloud, ply};
+use pointgrade::model::Scorer;
 use pointgrade::study::table::{self, Table};
 
 /// A whole file or pipe. One of over `limit` bytes is refused.
@@ -35,11 +36,7 @@ pub fn ply(path: &Path) -> Result<Vec<u8>> {
     if let Ok(metadata) = path.metadata()
         && metadata.is_file()
     {
-        let mut start = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(ply::MAX_HEADER_BYTES as u64).read_to_end(&mut start))
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        ply::check(&path.to_string_lossy(), &start, metadata.len())?;
+        ply::check(&path.to_string_lossy(), &start(path)?, metadata.len())?;
     }
     bytes(path, ply::MAX_FILE_BYTES)
 }
@@ -47,4 +44,37 @@ pub fn ply(path: &Path) -> Result<Vec<u8>> {
 /// A cloud. A distorted one takes its reference's `origin`.
 pub fn cloud(path: &Path, origin: Option<[f64; 3]>) -> Result<Cloud> {
     Ok(ply::read(&path.to_string_lossy(), &ply(path)?, origin)?)
+}
+
+/// As much of a file as a PLY header may fill.
+pub fn start(path: &Path) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(ply::MAX_HEADER_BYTES as u64).read_to_end(&mut start))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(start)
+}
+
+/// A built-in model by its name, or else a model file.
+pub fn scorer(model: &str) -> Result<Scorer> {
+    if let Some(scorer) = Scorer::named(model) {
+        return Ok(scorer);
+    }
+    ensure!(
+        Path::new(model).exists(),
+        "the model {model} is neither a file nor one of: default, patch, local, geometry"
+    );
+    Ok(Scorer::from_json(model, &bytes(Path::new(model), 64 << 20)?)?)
+}
+
+/// The folder that the paths in a table start from.
+pub fn folder(table: &Path) -> &Path {
+    // A table that is piped in has no folder of its own.
+    table.parent().filter(|_| table.is_file() && table != Path::new("/dev/stdin")).unwrap_or(Path::new(""))
+}
+
+/// The file that a table's cell names, whichever way its slashes lean.
+pub fn locate(folder: &Path, cell: &str) -> PathBuf {
+    let as_written = folder.join(cell);
+    if cell.contains('\\') && !as_written.exists() { folder.join(cell.replace('\\', "/")) } else { as_written }
 }

@@ -1,8 +1,15 @@
 //! The command line: one file per command, and the input and output that they share.
 
+mod batch;
+mod bd_rate;
 mod input;
+mod journal;
 mod output;
+mod score;
+mod scoring;
+mod summary;
 mod terminal;
+mod votes;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -30,7 +37,13 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Score(score::Args),
+    Batch(batch::Args),
+    Summary(summary::Args),
+    BdRate(bd_rate::Args),
+    Votes(votes::Args),
+}
 
 /// How a command ended, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +65,11 @@ fn dispatch(cli: Cli) -> Result<Status> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
-    // A command that either works or fails: `Command::Name(args) => name::run(args).map(|()| Status::Done),`
-    match cli.command {}
+    match cli.command {
+        Command::Score(args) => score::run(args),
+        Command::Batch(args) => batch::run(args),
+        Command::Summary(args) => summary::run(args).map(|()| Status::Done),
+        Command::BdRate(args) => bd_rate::run(args).map(|()| Status::Done),
+        Command::Votes(args) => votes::run(args).map(|()| Status::Done),
+    }
 }

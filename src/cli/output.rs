@@ -36,6 +36,10 @@ impl Output {
         if let Target::File(file) = &self.target { Some(file) } else { None }
     }
 
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.target, Target::Stdout)
+    }
+
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.write_with(|out| out.write_all(bytes.as_ref()))
     }

@@ -10,16 +10,9 @@ static CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Text on one line, with nothing in it that a terminal would obey. The escapes are valid in a JSON string too.
 pub fn plain(text: impl Display) -> String {
-    let mut shown = String::new();
-    for c in text.to_string().chars() {
-        let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if c.is_control() || reorders_text {
-            shown += &format!("\\u{:04x}", c as u32);
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
+    let reorders_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let show = |c: char| if c.is_control() || reorders_text(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    text.to_string().chars().map(show).collect()
 }
 
 /// Prints results, each line made plain and ended. A reader that has left is not an error.
@@ -55,6 +48,21 @@ pub fn line(row: &[String], widths: &[usize], left: usize) -> String {
     let cells =
         cells.map(|(i, (cell, &width))| if i < left { format!("{cell:width$}") } else { format!("{cell:>width$}") });
     cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+}
+
+/// A figure for people to read.
+pub fn figure(value: Option<f64>) -> String {
+    value.map_or("-".into(), |value| format!("{value:.2}"))
+}
+
+/// A figure for a table, with every digit.
+pub fn cell(value: Option<f64>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// "1 pair", "2 pairs".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Says on standard error what was done.

@@ -12,6 +12,17 @@ use std::collections::BTreeMap;
 /// Features by name. Lengths are in units of the reference's radius.
 pub type Features = BTreeMap<String, f64>;
 
+/// The name of every feature that a pair can have.
+pub fn names() -> impl Iterator<Item = String> {
+    let pooled = |direction: Direction, attribute| {
+        ["mean", "std"].map(|by| format!("patch.{}.{attribute}.{by}", direction.name()))
+    };
+    let patch =
+        Direction::BOTH.into_iter().flat_map(move |to| gaps::ATTRIBUTES.into_iter().flat_map(move |of| pooled(to, of)));
+    let pair = ["size", "holes", "strays", "density", "shift", "scale"].map(|name| format!("pair.{name}"));
+    patch.chain(local::NAMES.map(|name| format!("local.{name}"))).chain(pair)
+}
+
 /// Whose points look for matches in the other cloud.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {

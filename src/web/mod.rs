@@ -1,4 +1,5 @@
 //! What JavaScript calls.
 
 mod scoring;
+mod study;
 mod view;

@@ -1,8 +1,8 @@
 //! CSV tables: read as spreadsheets save them, and written so that a spreadsheet runs nothing in them.
 
-use std::fmt::Display;
+mod number;
 
-use super::number;
+use std::fmt::Display;
 
 /// The largest table that is read.
 pub const MAX_BYTES: usize = 256 << 20;
@@ -33,6 +33,15 @@ pub struct Row {
 }
 
 impl Table {
+    /// A table that comes from no file. Each row has a cell for each column.
+    pub fn new<S: Into<String>>(
+        columns: impl IntoIterator<Item = S>,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        let rows = rows.into_iter().zip(2..).map(|(cells, line)| Row { line, cells }).collect();
+        Self { name: String::new(), columns: columns.into_iter().map(Into::into).collect(), rows }
+    }
+
     /// Reads a table whose header has every column in `needs`, in any letter case. `"a|b"` is met by either name.
     ///
     /// Commas, semicolons or tabs part the cells. Titles, empty rows and repeats of the header are left out.
@@ -66,7 +75,7 @@ impl Table {
                 table.rows.push(row);
             }
         }
-        table.drop_blank_columns();
+        table.drop_empty_columns(str::is_empty);
         table.rewrite_decimal_commas(delimiter);
         Ok(table)
     }
@@ -79,6 +88,11 @@ impl Table {
     /// A row's cell: empty if the table has no such column.
     pub fn text<'a>(&self, row: &'a Row, column: &str) -> &'a str {
         self.column(column).map_or("", |column| &row.cells[column])
+    }
+
+    /// A row's cells in several columns.
+    pub fn texts<'a>(&self, row: &'a Row, columns: &[&str]) -> Vec<&'a str> {
+        columns.iter().map(|column| self.text(row, column)).collect()
     }
 
     /// A row's finite number: `None` for no such column, an empty cell, or `NA` and the like.
@@ -99,6 +113,11 @@ impl Table {
         Ok(Some(value).filter(|value| !value.is_nan()))
     }
 
+    /// The header and the rows, as [`write()`] writes them.
+    pub fn to_csv(&self) -> String {
+        write([&self.columns].into_iter().chain(self.rows.iter().map(|row| &row.cells)))
+    }
+
     /// An error about the whole table.
     pub fn error(&self, cause: impl Display) -> Error {
         Error(format!("{}: {cause}", self.name))
@@ -115,9 +134,10 @@ impl Table {
         self.error_at(row, format_args!("{name} \"{}\" {cause}", excerpt(self.text(row, column))))
     }
 
-    fn drop_blank_columns(&mut self) {
+    /// Drops the columns that have no text in any row, if `may_go` accepts their names.
+    pub fn drop_empty_columns(&mut self, may_go: impl Fn(&str) -> bool) {
         for i in (0..self.columns.len()).rev() {
-            if self.columns[i].is_empty() && self.rows.iter().all(|row| row.cells[i].is_empty()) {
+            if may_go(&self.columns[i]) && self.rows.iter().all(|row| row.cells[i].is_empty()) {
                 self.columns.remove(i);
                 self.rows.iter_mut().for_each(|row| drop(row.cells.remove(i)));
             }
@@ -217,3 +237,6 @@ fn find_header(text: &str, needs: &[&str]) -> Result<(u8, Row), String> {
 fn excerpt(text: &str) -> String {
     text.char_indices().nth(120).map_or(text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
 }
+
+#[cfg(test)]
+mod tests;

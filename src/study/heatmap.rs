@@ -1,0 +1,49 @@
+//! A heat map as a PLY file, for other viewers.
+
+use std::io::{self, Write};
+
+use crate::cloud::{Cloud, ply};
+use crate::heat::{self, Map};
+use crate::report::{Comparison, Direction};
+
+/// Writes `cloud` in the colors of the map `shown`, whose legend runs from zero to `top`.
+///
+/// `cloud` is the one that `direction` runs over. Each map gives two scalar fields: per patch, such as `geometry`, and
+/// per point, such as `point_geometry`.
+pub fn write(
+    out: impl Write,
+    comparison: &Comparison,
+    direction: Direction,
+    cloud: Cloud,
+    shown: Map,
+    top: f32,
+) -> io::Result<()> {
+    let (patches, points) = (comparison.maps(direction), comparison.point_maps(direction));
+    let color = patches.color.zip(points.color).map(|(patches, points)| (Map::Color, patches, points));
+    let others = [
+        (Map::Curvature, patches.curvature, points.curvature),
+        (Map::Roughness, patches.roughness, points.roughness),
+        (Map::Geometry, patches.geometry, points.geometry),
+        (Map::Overall, patches.overall, points.overall),
+    ];
+    let (mut fields, mut colors) = (Vec::new(), None);
+    for (map, per_patch, per_point) in color.into_iter().chain(others) {
+        let patch_of_each_point = || patches.patch.iter().map(|&patch| patch as usize);
+        if map == shown {
+            let palette: Vec<[u8; 3]> = per_patch.iter().map(|value| heat::color(value / top)).collect();
+            colors = Some(patch_of_each_point().map(|patch| palette[patch]).collect());
+        }
+        fields.push((map.name().to_owned(), patch_of_each_point().map(|patch| per_patch[patch]).collect()));
+        fields.push((format!("point_{}", map.name()), per_point));
+    }
+    if colors.is_none() {
+        return Err(io::Error::other("there is no color map unless both clouds have color"));
+    }
+    let fields: Vec<_> = fields.iter().map(|(name, values)| (name.as_str(), &values[..])).collect();
+    ply::write(out, &Cloud { colors, ..cloud }, &fields)
+}
+
+/// Whether a PLY file that starts with these bytes came from [`write()`].
+pub fn is_heatmap(start: &[u8]) -> bool {
+    String::from_utf8_lossy(start).contains("scalar_point_overall")
+}
