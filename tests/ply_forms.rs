@@ -4,8 +4,9 @@
 mod checks;
 
 use fastrand::Rng;
-use pointgrade::cloud::sample;
+use pointgrade::cloud::sample::{self, Distortion};
 use pointgrade::cloud::{Cloud, ply};
+use pointgrade::report::{Options, Reference};
 
 /// The sample on a grid that every scalar type can hold.
 fn voxelized(cloud: Cloud) -> Cloud {
@@ -127,5 +128,23 @@ fn damaged_files_never_cause_a_panic() {
             bytes.splice(at..bytes.len().min(at + rng.usize(..=insert.len().max(1))), insert.iter().copied());
         }
         checks::ply(&bytes);
+    }
+}
+
+#[test]
+fn every_ordinary_form_gives_the_same_score() {
+    let jar = sample::reference(2000);
+    let (reference, distorted) = (voxelized(jar.clone()), voxelized(sample::distort(&jar, Distortion::Noise, 0.2)));
+    let score = |reference, distorted| {
+        let reference = Reference::new("a.ply", reference).unwrap();
+        reference.compare("b.ply", distorted, &Options::default()).unwrap().report.score
+    };
+    let expected = score(reference.clone(), distorted.clone());
+    assert!(expected > 1.0 && expected < 5.0, "a score at an end of the scale would prove nothing");
+    for seed in 0..12 {
+        let rng = &mut Rng::with_seed(seed);
+        let reference = ply::read("a.ply", &written(&reference, rng), None).unwrap();
+        let distorted = ply::read("b.ply", &written(&distorted, rng), Some(reference.origin)).unwrap();
+        assert_eq!(score(reference, distorted), expected, "seed {seed}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod bd_rate;
+mod info;
 mod input;
 mod journal;
 mod output;
@@ -38,6 +39,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Info(info::Args),
     Score(score::Args),
     Batch(batch::Args),
     Summary(summary::Args),
@@ -66,6 +68,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match cli.command {
+        Command::Info(args) => info::run(args).map(|()| Status::Done),
         Command::Score(args) => score::run(args),
         Command::Batch(args) => batch::run(args),
         Command::Summary(args) => summary::run(args).map(|()| Status::Done),

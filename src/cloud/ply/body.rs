@@ -7,6 +7,7 @@ use super::color::Colors;
 use super::error::Cause;
 use super::header::{Element, Header};
 use super::values::{Binary, Fault, Scalar, Text, Values};
+use super::voxels::Voxels;
 
 /// A row's position, color and normal.
 type Row = [[f64; 3]; 3];
@@ -58,8 +59,13 @@ pub(super) fn read<P>(header: &Header, bytes: &[u8], store: impl Fn([f64; 3]) ->
                 slots[property] = Some(3 * attribute + axis);
             }
         }
+        let done = if is_text && is_vertex { points.extend_voxels(&mut text, header, &store) } else { 0 };
         let take = |row: &Row| if is_vertex { points.push(row, &store) } else { Ok(()) };
-        if is_text { walk(&mut text, element, &slots, take) } else { walk(&mut binary, element, &slots, take) }?;
+        if is_text {
+            walk(&mut text, element, done, &slots, take)
+        } else {
+            walk(&mut binary, element, done, &slots, take)
+        }?;
     }
 
     // Padding is harmless. Anything else means that the header does not describe this body.
@@ -84,11 +90,12 @@ fn cause(fault: Fault, element: &Element, index: u64) -> Cause {
     }
 }
 
-/// Reads rows of uneven length. `slots` says where in a [`Row`] each property goes, if anywhere.
+/// Reads the rows after the first `done`, value by value. `slots` says where in a [`Row`] each property goes, if anywhere.
 #[inline(never)]
 fn walk(
     values: &mut impl Values,
     element: &Element,
+    done: u64,
     slots: &[Option<usize>],
     mut take: impl FnMut(&Row) -> Result<(), Fault>,
 ) -> Result<(), Cause> {
@@ -116,7 +123,7 @@ fn walk(
         }
         take(&row)
     };
-    (0..element.rows).try_for_each(|index| read_row().map_err(|fault| cause(fault, element, index)))
+    (done..element.rows).try_for_each(|index| read_row().map_err(|fault| cause(fault, element, index)))
 }
 
 /// Binary vertex rows of one length.
@@ -164,6 +171,39 @@ impl<P> Points<P> {
         if let Some((normals, at)) = self.normals.as_mut().zip(table.header.normal) {
             table.copy(at, normals, narrow);
         }
+    }
+
+    /// Reads text rows for as long as the fast way takes them, and returns how many it did.
+    fn extend_voxels(&mut self, text: &mut Text, header: &Header, store: impl Fn([f64; 3]) -> P) -> u64 {
+        let vertices = header.vertices();
+        if vertices.stride().is_none()
+            || self.normals.is_some()
+            || !matches!(self.colors, None | Some(Colors::Bytes(_)))
+        {
+            return 0;
+        }
+        let ([x, y, z], [r, g, b]) = (header.position, header.color.unwrap_or_default());
+        let (mut voxels, columns) = (Voxels::new(), vertices.properties.len());
+        while let Some((numbers, length)) = voxels.next(text.rest(), columns) {
+            let rows = numbers.chunks_exact(columns);
+            if (self.positions.len() + rows.len()) as u64 > vertices.rows {
+                break;
+            }
+            if let Some(Colors::Bytes(colors)) = &mut self.colors {
+                let mut bits = 0;
+                colors.extend(rows.clone().map(|row| {
+                    bits |= row[r] | row[g] | row[b];
+                    [row[r] as u8, row[g] as u8, row[b] as u8]
+                }));
+                if bits > 255 {
+                    colors.truncate(self.positions.len());
+                    break;
+                }
+            }
+            self.positions.extend(rows.map(|row| store([row[x].into(), row[y].into(), row[z].into()])));
+            text.at += length;
+        }
+        self.positions.len() as u64
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ mod header;
 #[cfg(test)]
 mod tests;
 mod values;
+mod voxels;
 mod write;
 
 pub use error::{Cause, Error};

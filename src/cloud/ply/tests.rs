@@ -108,3 +108,29 @@ fn a_written_cloud_reads_back_here_and_in_another_reader() {
         assert!(write(io::sink(), &cloud, &[("short", &field[1..])]).is_err());
     }
 }
+
+#[test]
+fn the_fast_way_through_voxels_agrees_with_the_plain_one() {
+    let mut rng = Rng::with_seed(1);
+    let odd_rows = [
+        "1 2 3 4",
+        "1 2",
+        "1 2\n3",
+        "12345 0 0",
+        "-1 0 0",
+        "1.5 0 0",
+        "0007  08 9 ",
+        "1 2 3\r",
+        "1 2 3\n",
+        "1 2 3 4 5 6",
+    ];
+    for odd in odd_rows {
+        let mut number = || rng.u32(..10_000) >> rng.u32(..14);
+        let mut rows: Vec<_> = (0..2000).map(|_| format!("{} {} {}", number(), number(), number())).collect();
+        rows[rng.usize(1000..2000)] = odd.into();
+        let fast = read("a.ply", &text("int", "x y z", &rows), None);
+        // A tab in the first row leaves the whole file to the plain way.
+        rows[0].insert(0, '\t');
+        assert_eq!(fast, read("a.ply", &text("int", "x y z", &rows), None), "{odd}");
+    }
+}

@@ -112,31 +112,29 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// Reads up to seven digits and a blank with no branch on their number, which a processor cannot predict.
     #[inline(always)]
-    fn small_integer(&mut self) -> Option<f64> {
-        const EACH: u64 = u64::from_le_bytes([1; 8]);
-        let word = u64::from_le_bytes(*self.bytes.get(self.at..)?.first_chunk()?);
-        // Digits have this bit, and blanks do not.
-        let bits = (!word & (0x10 * EACH)).trailing_zeros() & !7;
-        let digits = (word ^ (0x30 * EACH)).checked_shl(64 - bits)?;
-        if word.checked_shr(bits)? as u8 > b' ' || (digits | digits.wrapping_add(6 * EACH)) & (0xf0 * EACH) != 0 {
-            return None;
-        }
-        self.at += bits as usize / 8 + 1;
-        let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-        Some(f64::from((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i32))
-    }
-
     fn word(&mut self) -> Result<&'a [u8], Fault> {
         let rest = self.bytes.get(self.at..).unwrap_or_default().trim_ascii_start();
         let length = rest.iter().position(|&byte| byte <= b' ').unwrap_or(rest.len());
         self.at = self.bytes.len() - rest.len() + length + 1;
         if length == 0 { Err(Fault::End) } else { Ok(&rest[..length]) }
     }
+}
 
-    fn any_number(&mut self) -> Result<f64, Fault> {
+#[cold]
+fn odd_number(word: &[u8]) -> Result<f64, Fault> {
+    let word = excerpt(word);
+    // How Microsoft's C library prints what is not finite: -nan(ind), 1.#QNAN, -1.#INF.
+    if word.contains("nan(") || word.contains("1.#") {
+        return Ok(f64::NAN);
+    }
+    let hint = if word.contains(',') { ". PLY needs decimal points, and spaces between values" } else { "" };
+    Err(Fault::Problem(format!("has \"{word}\", which is not a number{hint}")))
+}
+
+impl Values for Text<'_> {
+    #[inline(always)]
+    fn next(&mut self, _: Scalar) -> Result<f64, Fault> {
         let rest = self.rest().trim_ascii_start();
         if let Ok((number, length)) = fast_float2::parse_partial(rest)
             && rest.get(length).is_none_or(|&byte| byte <= b' ')
@@ -144,25 +142,15 @@ impl<'a> Text<'a> {
             self.at = self.bytes.len() - rest.len() + length + 1;
             return Ok(number);
         }
-        match excerpt(self.word()?) {
-            // How Microsoft's C library prints what is not finite: -nan(ind), 1.#QNAN, -1.#INF.
-            word if word.contains("nan(") || word.contains("1.#") => Ok(f64::NAN),
-            word if word.contains(',') => Err(Fault::Problem(format!(
-                "has \"{word}\", which is not a number. PLY needs decimal points, and spaces between values"
-            ))),
-            word => Err(Fault::Problem(format!("has \"{word}\", which is not a number"))),
-        }
+        odd_number(self.word()?)
     }
-}
 
-impl Values for Text<'_> {
     #[inline(always)]
-    fn next(&mut self, _: Scalar) -> Result<f64, Fault> {
-        self.small_integer().map_or_else(|| self.any_number(), Ok)
-    }
-
     fn skip(&mut self, _: Scalar, count: usize) -> Result<(), Fault> {
-        (0..count).try_for_each(|_| self.word().map(drop))
+        for _ in 0..count {
+            self.word()?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -177,6 +165,7 @@ impl Values for Text<'_> {
         ended
     }
 
+    #[inline(always)]
     fn rest(&self) -> &[u8] {
         self.bytes.get(self.at..).unwrap_or_default()
     }
