@@ -1,0 +1,54 @@
+// Files in and out of the browser.
+
+import { naturalOrder } from "./names.ts";
+
+/** The same bytes, not copied, under their path: two codecs' folders often hold the same names. */
+const renamed = (file: File, path: string) => new File([file], path, { lastModified: file.lastModified });
+
+/** A folder's files in the order a person would list them, without hidden ones such as macOS's `._a.ply`. */
+const listed = (files: File[]) =>
+  files.filter((file) => !file.name.includes("/.")).sort((a, b) => naturalOrder(a.name, b.name));
+
+async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [renamed(file, entry.fullPath.slice(1))];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: File[] = [];
+  // A reader hands out about a hundred entries at a time.
+  for (;;) {
+    const entries = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (entries.length === 0) return files;
+    files.push(...(await Promise.all(entries.map(filesUnder))).flat());
+  }
+}
+
+/** Every file of a drop, those in folders too. Call it during the event, after which the browser hides the items. */
+export async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
+  const groups = [...transfer.items].map(async (item) => {
+    const entry = item.webkitGetAsEntry();
+    if (!entry?.isDirectory) return item.getAsFile() ?? [];
+    return filesUnder(entry).then(listed, () => {
+      throw new Error(`${entry.name}: the browser would not read this folder. Use the folder button instead.`);
+    });
+  });
+  return (await Promise.all(groups)).flat();
+}
+
+/** Opens the browser's picker, and calls back unless the user closes it. */
+export function choose(options: Partial<HTMLInputElement>, chosen: (files: File[]) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", ...options });
+  input.addEventListener("change", () => {
+    const files = [...(input.files ?? [])];
+    chosen(input.webkitdirectory ? listed(files.map((file) => renamed(file, file.webkitRelativePath))) : files);
+  });
+  input.click();
+}
+
+export function download(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // The browser may still be asking where to save it.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,54 @@
+// What the page can save.
+
+import { inWorker } from "../engine/pool.ts";
+import type { PointGrade } from "../element/point-grade.ts";
+import { download } from "./disk.ts";
+import { baseName } from "./names.ts";
+import type { Session } from "./session.ts";
+
+const stem = (file: File | null | undefined) => (file ? baseName(file).replace(/\.ply$/i, "") : "pointgrade");
+const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
+
+/** The open pair's result, as `pointgrade score --json` gives it. */
+export function savePairJson({ open }: Session): void {
+  download(`${stem(open?.file)}.json`, json(open?.result));
+}
+
+export function saveTableJson({ reference, rows, rates }: Session): void {
+  const results = rates.of(rows).map(({ row, codec, bytes }) => ({
+    ...(row.result ?? { schema: 1, distorted: { name: row.file.name }, error: row.error ?? "not scored" }),
+    codec,
+    bytes,
+  }));
+  download(`${stem(reference)}-results.json`, json(results));
+}
+
+/** Every row, or only the open one. */
+export async function saveCsv({ reference, rows, rates, open }: Session, only?: "open"): Promise<void> {
+  const records = rates
+    .of(rows)
+    .filter(({ row }) => !only || row === open)
+    .map(({ row, codec, bytes }) => ({ row, codec, bytes }));
+  download(only ? `${stem(open?.file)}.csv` : `${stem(reference)}-results.csv`, await inWorker("results_csv", [records]));
+}
+
+export async function savePicture({ shown, reference }: Session, view: PointGrade): Promise<void> {
+  download(`${stem(shown?.file ?? reference)}.png`, await view.toBlob());
+}
+
+/** One cloud of the pair, colored as the view's legend says. */
+export async function saveHeatMap({ reference, shown }: Session, view: PointGrade, side: "reference" | "distorted") {
+  const file = side === "reference" ? reference : shown?.file;
+  download(`${stem(file)}-heatmap.ply`, await inWorker("heatmap_ply", []));
+}
+
+/** The plot as it is shown, with the colors that it takes from the page written into it. */
+export function savePlot({ reference }: Session, plot: SVGSVGElement): void {
+  const copy = plot.cloneNode(true) as SVGSVGElement;
+  const { color, backgroundColor } = getComputedStyle(plot);
+  copy.setAttribute("color", color);
+  copy.querySelector(".paper")?.setAttribute("fill", backgroundColor);
+  // A file's name may hold control characters, which XML forbids even when escaped.
+  const text = new XMLSerializer().serializeToString(copy).replace(/(?!\n)\p{Cc}/gu, " ");
+  download(`${stem(reference)}-plot.svg`, text);
+}

@@ -1,0 +1,133 @@
+// What dropped files' names say about their roles. A file from a folder has its path as its name.
+
+type Named = { name: string };
+
+const word = (pattern: string) => new RegExp(`(?<![a-z])(${pattern})(?![a-z])`);
+const REFERENCE = word("refs?|references?|orig|originals?|source|src|pristine|uncompressed|gt|ground.?truth");
+const DECODE = word("dist|distorted|dec|decoded?|rec|recon\\w*|compressed|degraded|lossy|nois[ey]|(r|qp|rate)_?\\d+");
+const BITSTREAM = /\.(bin|bits?|str|gpcc|vpcc|v3c)$/i;
+const NO_BITSTREAM = /\.(ply|pcd|las|obj|xyz|txt|log|cfg|md|md5|xml|ya?ml|png|jpe?g)$/i;
+
+export const baseName = (file: Named) => file.name.slice(file.name.lastIndexOf("/") + 1);
+export const isFromFolder = (file: File) => file.name.includes("/");
+export const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+const folders = (file: Named) => file.name.toLowerCase().split("/").slice(0, -1);
+const stem = (file: Named) =>
+  baseName(file)
+    .toLowerCase()
+    .replace(/\.\w+$/, "");
+
+/** The name that a bitstream shares with its decode: `a` for `a.bin`, `a.ply.bin`, `a.bin.ply` and `a_dec.ply`. */
+const codedName = (file: Named) => stem(file).replace(/([._-](ply|bin|drc|dec|decoded|rec))+$/, "");
+
+/** Whether `file` is named after `original`, as `loot_r1.ply` is after `loot.ply`. */
+function derives(file: File, original: File): boolean {
+  const prefix = stem(original);
+  return stem(file).startsWith(prefix) && /^[^a-z\d]/.test(stem(file).slice(prefix.length));
+}
+
+/** How strongly a name says "reference" beside the others. Below zero, it says "decode". */
+function claim(file: File, others: File[]): number {
+  const signs: [boolean, number][] = [
+    [REFERENCE.test(stem(file)), 4],
+    [REFERENCE.test(folders(file).at(-1) ?? ""), 2],
+    [others.some((other) => derives(other, file)), 2],
+    [DECODE.test(stem(file)), -3],
+  ];
+  return signs.reduce((sum, [seen, weight]) => sum + (seen ? weight : 0), 0);
+}
+
+/** Whether these look like one codec at several rates: `a1.ply`, `a2.ply`, `a3.ply`. */
+function isSeries(files: File[]): boolean {
+  return files.length > 2 && new Set(files.slice(0, 3).map((file) => stem(file).replace(/\d+/g, ""))).size === 1;
+}
+
+export const isSameFile = (a: File, b: File) =>
+  baseName(a) === baseName(b) && a.size === b.size && a.lastModified === b.lastModified;
+
+export interface Roles {
+  reference: File | null;
+  decodes: File[];
+  /** Whether the distorted files on the page belong with this reference too. */
+  keep: boolean;
+}
+
+/** Gives dropped clouds their roles. `present` is the reference on the page, and `paired` says that it has decodes. */
+export function assignRoles(clouds: File[], present: File | null, paired: boolean): Roles {
+  const claims = clouds.map((cloud) => claim(cloud, present ? [...clouds, present] : clouds));
+  const top = Math.max(...claims);
+  const best = clouds[claims.indexOf(top)];
+  const anew = { reference: best, decodes: clouds.filter((cloud) => cloud !== best), keep: false };
+  if (!present) return { ...anew, keep: clouds.length === 1 };
+
+  const added = { reference: present, decodes: clouds, keep: true };
+  const held = claim(present, clouds);
+  if (clouds.length === 1) {
+    if (derives(best, present) || isSameFile(best, present)) return added;
+    // The decode came first.
+    if (top > held && (top > 0 || !paired)) return { reference: best, decodes: [present], keep: true };
+    return top > 0 && paired ? anew : added;
+  }
+  if (isSameFile(best, present)) return { ...added, decodes: anew.decodes };
+  if (clouds.every((cloud) => derives(cloud, present))) return added;
+  if (top > 0 && claims.lastIndexOf(top) === claims.indexOf(top)) return anew;
+  return !paired || top < 0 || isSeries(clouds) ? added : anew;
+}
+
+/** Sorts files by kind. `known` are the decodes already on the page. */
+export function sortByKind(files: File[], known: File[]) {
+  const decodes = new Set([...known, ...files.filter((file) => /\.ply$/i.test(file.name))].map(codedName));
+  const kindOf = (file: File) => {
+    if (/\.[ct]sv$/i.test(file.name)) return "tables";
+    if (/\.json$/i.test(file.name)) return isFromFolder(file) ? "other" : "models";
+    if (BITSTREAM.test(file.name)) return "bitstreams";
+    // With a single cloud there is no decode, and `a.zip` beside `a.ply` is more likely a packed cloud.
+    const hasDecode = decodes.has(codedName(file)) && (known.length > 0 || decodes.size > 1);
+    if (hasDecode && !NO_BITSTREAM.test(file.name)) return "bitstreams";
+    // A loose file goes to the reader whatever its name, so that the user learns what it is.
+    return /\.ply$/i.test(file.name) || !isFromFolder(file) ? "clouds" : "other";
+  };
+  const { clouds = [], bitstreams = [], tables = [], models = [] } = Object.groupBy(files, kindOf);
+  return { clouds, bitstreams, tables, models };
+}
+
+/** The one that shares the most folders with `file`. A tie gives none: a wrong size is worse than no size. */
+function nearest<T extends Named>(file: Named, candidates: T[] = []): T | undefined {
+  const shared = (other: T) => folders(other).filter((folder) => folders(file).includes(folder)).length;
+  const [first, second] = candidates.toSorted((a, b) => shared(b) - shared(a));
+  return second && shared(first) === shared(second) ? undefined : first;
+}
+
+/** For each decode, the candidate of its name, where each is the other's nearest. */
+export function matchNames<T extends Named>(decodes: Named[], candidates: T[]): (T | undefined)[] {
+  const [decodesByName, candidatesByName] = [Map.groupBy(decodes, codedName), Map.groupBy(candidates, codedName)];
+  return decodes.map((decode) => {
+    const match = nearest(decode, candidatesByName.get(codedName(decode)));
+    return match && nearest(match, decodesByName.get(codedName(decode))) === decode ? match : undefined;
+  });
+}
+
+/** A codec's name for each decode: its path without the rate, and without the words that all of them share. */
+export function guessCodecs(decodes: File[]): string[] {
+  const words = decodes.map((file) =>
+    file.name
+      .replace(/\.\w+$/, "")
+      .replace(/(?<![a-z])(r|qp?|rate)_?\d+(?![a-z])|\d+$/gi, "")
+      .split(/[/_ ]+/)
+      .filter(Boolean),
+  );
+  const common = new Set(words[0]?.filter((word) => words.every((others) => others.includes(word))));
+  return words.map((all) => {
+    const own = all.filter((word) => !common.has(word));
+    return (own.length > 0 ? own : all).join(" ").replace(/^[-.]+|[-.]+$/g, "") || "codec";
+  });
+}
+
+/** Each file's path without the folders that all of them are in. */
+export function shortNames(files: File[]): Map<File, string> {
+  const paths = files.map((file) => file.name.split("/"));
+  let depth = 0;
+  while (paths[0] && paths.every((path) => depth < path.length - 1 && path[depth] === paths[0][depth])) depth++;
+  return new Map(files.map((file, i) => [file, paths[i].slice(depth).join("/")]));
+}

@@ -1,0 +1,41 @@
+// Controls and icons that several panels use.
+
+import { html, svg } from "lit";
+import { live } from "lit/directives/live.js";
+
+const ICONS = {
+  add: "M12 5v14M5 12h14",
+  close: "M6 6l12 12M18 6L6 18",
+  folder: "M3 7a2 2 0 0 1 2-2h4l2 2.5h8a2 2 0 0 1 2 2V17a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z",
+  save: "M12 4v11M7.5 10.5L12 15l4.5-4.5M5 19.5h14",
+  swap: "M4 8h15M15.5 4.5L19 8l-3.5 3.5M20 16H5M8.5 12.5L5 16l3.5 3.5",
+};
+
+export const icon = (name: keyof typeof ICONS) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">${svg`<path d=${ICONS[name]} />`}</svg>`;
+
+export const inputValue = (event: Event) => (event.target as HTMLInputElement).value;
+
+/** Radio buttons in a row. `options` maps each value to its label. */
+export function segments<T extends string>(label: string, options: Record<T, string>, value: T, set: (value: T) => void) {
+  return html`<div class="segments" role="radiogroup" aria-label=${label}>
+    ${(Object.keys(options) as T[]).map(
+      (option) => html`<label>
+        <input type="radio" name=${label} .checked=${live(option === value)} @change=${() => set(option)} />
+        ${options[option]}
+      </label>`,
+    )}
+  </div>`;
+}
+
+export function menu<T extends string>(label: string, options: [T, string][], value: T, set: (value: T) => void) {
+  return html`<label class="field">
+    <span>${label}</span>
+    <select aria-label=${label} @change=${(event: Event) => set(inputValue(event) as T)}>
+      ${options.map(([option, text]) => html`<option value=${option} .selected=${live(option === value)}>${text}</option>`)}
+    </select>
+  </label>`;
+}
+
+export const saveButton = (label: string, save: (event: Event) => void, disabled = false) =>
+  html`<button class="small" ?disabled=${disabled} @click=${save}>${icon("save")}${label}</button>`;

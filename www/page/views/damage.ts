@@ -1,0 +1,86 @@
+// Where the damage is: the histogram that sets the legend's range, the threshold, and the worst regions.
+
+import { html, nothing, svg } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Histogram, Legend, PointGrade } from "../../element/point-grade.ts";
+import { figure } from "../format.ts";
+import { inputValue, segments } from "./controls.ts";
+
+const BINS = 40;
+const REGIONS = 6;
+/** Positions of a slider. It counts in these, so that the keyboard moves it alike on any range. */
+const STEPS = 200;
+
+type Setter = (settings: Partial<PointGrade>) => void;
+
+export function damage(view: PointGrade, set: Setter) {
+  const { legend } = view;
+  const histogram = view.histogram(BINS);
+  if (!histogram) return nothing;
+  const detail = view.perPoint ? "point" : "patch";
+  return html`<section class="card damage" aria-labelledby="damage">
+    <header>
+      <h2 id="damage">Distances</h2>
+      ${legend ? segments("Detail", { patch: "Per patch", point: "Per point" }, detail, (detail) => set({ perPoint: detail === "point" })) : nothing}
+    </header>
+    ${legend ? sliders(view, legend, histogram, set) : html`<p class="hint">Choose a heat map to see its histogram.</p>`}
+    ${regions(view, histogram.unit)}
+  </section>`;
+}
+
+function sliders({ threshold }: PointGrade, { range, defaultRange, unit }: Legend, histogram: Histogram, set: Setter) {
+  const { max } = histogram;
+  const slider = (label: string, value: number, least: number, change: (value: number) => void) =>
+    html`<input type="range" min="0" max=${STEPS} aria-label=${label} aria-valuetext="${figure(value)} ${unit}"
+      .value=${live(String(Math.round((STEPS * value) / max)))}
+      @input=${(event: Event) => change(Number(((max * Math.max(least, Number(inputValue(event)))) / STEPS).toPrecision(3)))} />`;
+  return html`<div class="histogram">
+      ${bars(histogram, range, threshold)}
+      ${slider("Legend range", range, 1, (range) => set({ range }))}
+    </div>
+    <p class="axis">
+      <span>0</span>
+      <span>
+        Legend up to <b>${figure(range)}</b>
+        ${range === defaultRange ? nothing : html`<button class="link" @click=${() => set({ range: undefined })}>Reset</button>`}
+      </span>
+      <span>${figure(max)} ${unit}</span>
+    </p>
+    <label class="field threshold">
+      <span>Dim below</span>
+      ${slider("Dim below", threshold, 0, (threshold) => set({ threshold }))}
+      <b>${threshold > 0 ? figure(threshold) : "Off"}</b>
+    </label>`;
+}
+
+/** Heights follow the root of the counts, so that a few bad patches show beside many good ones. */
+function bars({ reference, distorted, max }: Histogram, range: number, threshold: number) {
+  const heights = Array.from(reference, (count, i) => Math.sqrt(count + distorted[i]));
+  const tallest = Math.max(...heights);
+  return html`<svg viewBox="0 0 ${BINS} 1" preserveAspectRatio="none" role="img" aria-label="Histogram of patch distances">
+    ${heights.map((height, i) => {
+      const value = (max * (i + 0.5)) / BINS;
+      const kind = value < threshold ? "dim" : value > range ? "over" : "within";
+      return svg`<rect class=${kind} x=${i + 0.1} width="0.8" y=${1 - height / tallest} height=${height / tallest} />`;
+    })}
+  </svg>`;
+}
+
+function regions(view: PointGrade, unit: string) {
+  const worst = view.regions(REGIONS).filter(({ value }) => value > 0);
+  if (worst.length === 0) return html`<p class="hint">No region differs.</p>`;
+  return html`<h3 id="regions">Worst regions</h3>
+    <ol class="regions" aria-labelledby="regions">
+      ${worst.map(
+        (region, i) => html`<li>
+          <button ?disabled=${Boolean(view.drawingError)} @click=${() => {
+            view.scrollIntoView({ block: "nearest" });
+            void view.flyTo(region);
+          }}>
+            <i>${i + 1}</i> <span>${region.side === "reference" ? "Reference" : "Distorted"}</span>
+            <b title=${unit}>${figure(region.value)}</b>
+          </button>
+        </li>`,
+      )}
+    </ol>`;
+}
