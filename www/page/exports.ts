@@ -4,9 +4,10 @@ import { inWorker } from "../engine/pool.ts";
 import type { PointGrade } from "../element/point-grade.ts";
 import { download } from "./disk.ts";
 import { baseName } from "./names.ts";
-import type { Session } from "./session.ts";
+import type { Row, Session } from "./session.ts";
 
 const stem = (file: File | null | undefined) => (file ? baseName(file).replace(/\.ply$/i, "") : "pointgrade");
+const errorOf = (row: Row) => (row.result ? undefined : (row.error ?? "not scored"));
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
 /** The open pair's result, as `pointgrade score --json` gives it. */
@@ -16,7 +17,7 @@ export function savePairJson({ open }: Session): void {
 
 export function saveTableJson({ reference, rows, rates }: Session): void {
   const results = rates.of(rows).map(({ row, codec, bytes }) => ({
-    ...(row.result ?? { schema: 1, distorted: { name: row.file.name }, error: row.error ?? "not scored" }),
+    ...(row.result ?? { schema: 1, distorted: { name: row.file.name }, error: errorOf(row) }),
     codec,
     bytes,
   }));
@@ -28,7 +29,13 @@ export async function saveCsv({ reference, rows, rates, open }: Session, only?: 
   const records = rates
     .of(rows)
     .filter(({ row }) => !only || row === open)
-    .map(({ row, codec, bytes }) => ({ row, codec, bytes }));
+    .map(({ row, codec, bytes }) => ({
+      reference: reference?.name ?? "",
+      distorted: row.file.name,
+      ...(only && !bytes ? {} : { codec, bytes }),
+      report: row.result,
+      error: errorOf(row),
+    }));
   download(only ? `${stem(open?.file)}.csv` : `${stem(reference)}-results.csv`, await inWorker("results_csv", [records]));
 }
 
@@ -38,8 +45,10 @@ export async function savePicture({ shown, reference }: Session, view: PointGrad
 
 /** One cloud of the pair, colored as the view's legend says. */
 export async function saveHeatMap({ reference, shown }: Session, view: PointGrade, side: "reference" | "distorted") {
-  const file = side === "reference" ? reference : shown?.file;
-  download(`${stem(file)}-heatmap.ply`, await inWorker("heatmap_ply", []));
+  if (!reference || !shown) return;
+  const pair = [reference.name, reference, shown.file.name, shown.file];
+  const bytes = await inWorker("heatmap_ply", [...pair, side === "reference", view.legend?.map ?? "overall", view.legend?.range]);
+  download(`${stem(shown.file)}-${side === "reference" ? "reference-" : ""}heatmap.ply`, bytes);
 }
 
 /** The plot as it is shown, with the colors that it takes from the page written into it. */

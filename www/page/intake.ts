@@ -45,7 +45,9 @@ function rolesOf(clouds: File[], { reference, rows }: Session, role?: "reference
 }
 
 async function readRates(table: File): Promise<Rate[]> {
-  return await inWorker("read_rates", [table.name, table]);
+  const rows: { file: string; codec?: string; bytes?: number }[] = await inWorker("read_sizes", [table.name, table]);
+  // With an extension, so that the end of a name like `a_0.5` is not taken for one.
+  return rows.map(({ file, ...rate }) => ({ ...rate, name: `${file}.ply` }));
 }
 
 /** A faulty model file is refused before it can cost the user the present scores. */

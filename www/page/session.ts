@@ -143,7 +143,7 @@ export class Session extends EventTarget {
   }
 
   #blamesReference(message: string): boolean {
-    const named = (file?: File | null) => file && message.startsWith(`${file.name}:`);
+    const named = (file?: File | null) => file && [":", " cannot"].some((next) => message.startsWith(file.name + next));
     return Boolean(named(this.reference)) && !this.rows.some((row) => named(row.file));
   }
 

@@ -16,6 +16,8 @@ export interface Curve {
   codec: string;
   /** By rising rate. */
   points: Point[];
+  /** The line through them, as rates and qualities. */
+  line: [number, number][];
 }
 
 /** Told apart by the color blind, and on light and dark. The marks differ too, for print. */
@@ -66,8 +68,8 @@ export function chart(curves: Curve[], width: number, label: string, domain?: [n
     <circle r="9" fill-opacity="0" stroke=${point.isOpen ? color(curve) : "none"} stroke-width="1.5" />
     <path d=${mark(curve)} />
   </g>`;
-  const curve = ({ codec, points }: Curve, i: number) => svg`<g class="curve" fill=${color(i)}>
-    <polyline points=${points.map(({ rate, quality }) => [x(rate), y(quality)]).join(" ")}
+  const curve = ({ codec, points, line }: Curve, i: number) => svg`<g class="curve" fill=${color(i)}>
+    <polyline points=${line.map(([rate, quality]) => [x(rate).toFixed(1), y(quality).toFixed(1)]).join(" ")}
       fill="none" stroke=${color(i)} stroke-width="2" stroke-linejoin="round" />
     ${points.map((point) => dot(point, i))}
     <g transform="translate(${MARGIN.left + 11 + column * (i % columns)} ${bottom + MARGIN.bottom + LEGEND_LINE * (Math.floor(i / columns) + 0.7)})">

@@ -42,7 +42,7 @@ function sliders({ threshold }: PointGrade, { range, defaultRange, unit }: Legen
       <span>0</span>
       <span>
         Legend up to <b>${figure(range)}</b>
-        ${range === defaultRange ? nothing : html`<button class="link" @click=${() => set({ range: undefined })}>Reset</button>`}
+        ${range === defaultRange ? nothing : html`<button class="link" @click=${() => set({ range: null })}>Reset</button>`}
       </span>
       <span>${figure(max)} ${unit}</span>
     </p>

@@ -48,7 +48,7 @@ export class Inspector extends Panel {
     const sources = {
       reference: shown || !(opening || sample) || view.reference === reference ? reference : null,
       distorted: shown?.file ?? null,
-      precomputed: shown?.result,
+      precomputed: shown?.result ?? null,
     };
     Object.assign(view, sources);
     if (view.map === "color" && !this.#hasColor) this.#set({ map: "overall" });

@@ -12,7 +12,16 @@ import { Panel } from "./panel.ts";
 
 const MEASURES = { score: "Score", d1_psnr: "D1", d2_psnr: "D2", y_psnr: "Luma" };
 const AXES = { score: "Predicted opinion score", d1_psnr: "D1 PSNR (dB)", d2_psnr: "D2 PSNR (dB)", y_psnr: "Luma PSNR (dB)" };
-const percent = new Intl.NumberFormat("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "exceptZero" });
+const signed = new Intl.NumberFormat("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "exceptZero" });
+
+const ENOUGH_OVERLAP = 0.75;
+
+interface BdRate {
+  codec: string;
+  percent?: number;
+  overlap?: number;
+  reason?: string;
+}
 
 @customElement("grade-plot")
 export class Plot extends Panel {
@@ -64,28 +73,29 @@ export class Plot extends Panel {
       return { codec, rate, quality, name: row.file.name, isOpen: row === session.open, open: () => session.show(row) };
     });
     points.sort((a, b) => naturalOrder(a.codec, b.codec) || a.rate - b.rate);
-    return [...Map.groupBy(points, ({ codec }) => codec)].map(([codec, points]) => ({ codec, points }));
+    return [...Map.groupBy(points, ({ codec }) => codec)].map(([codec, points]) => ({ codec, points, line: this.wasm?.rate_curve(points) ?? [] }));
   }
 
   #bdRates(curves: Curve[]) {
     const codecs = curves.map(({ codec }) => codec);
     const anchor = codecs.includes(this.anchor) ? this.anchor : codecs[0];
-    const points = curves.flatMap(({ codec, points }) => points.map(({ rate, quality }) => ({ codec, rate, quality })));
-    const results: { codec: string; percent?: number; reason?: string }[] = this.wasm?.bd_rates(points, anchor) ?? [];
+    const points = curves.flatMap(({ points }) => points);
+    const results: BdRate[] = this.wasm?.bd_rates(points, anchor) ?? [];
     return html`<header>
         <h3>BD-rate</h3>
         ${menu("Anchor", codecs.map((codec) => [codec, codec]), anchor, (anchor) => Object.assign(this, { anchor }))}
       </header>
-      <dl class="bd-rates">
-        ${results.map(
-          (result) => html`<div>
-            <dt>${result.codec}</dt>
-            <dd>${result.percent === undefined ? capitalized(result.reason ?? "") : html`<b>${percent.format(result.percent)}%</b>`}</dd>
-          </div>`,
-        )}
-      </dl>
+      <dl class="bd-rates">${results.map(bdRate)}</dl>
       <p class="hint">Below zero, a codec needs fewer bits than the anchor for the same quality.</p>`;
   }
+}
+
+function bdRate({ codec, percent, overlap = 1, reason = "" }: BdRate) {
+  const warning = overlap < ENOUGH_OVERLAP ? `The curves overlap by only ${Math.round(100 * overlap)}%` : nothing;
+  return html`<div>
+    <dt>${codec}</dt>
+    <dd>${percent === undefined ? capitalized(reason) : html`${warning} <b>${signed.format(percent)}%</b>`}</dd>
+  </div>`;
 }
 
 const invitation = html`<div class="invitation">

@@ -1,0 +1,175 @@
+// The page with one pair: files in, a score out, and what happens when that fails.
+import { readFileSync } from "node:fs";
+import { button, drop, expectScore, gateWorkers, inspected, pick, pickWith, scored, viewed, visit } from "./page-support.ts";
+import { data, expect, noisy, ply, sphere, test } from "./support/index.ts";
+
+test("a dropped pair gets the command line's score, interval, metrics and notes", async ({ page, pair }) => {
+  await visit(page);
+  await drop(page, pair.distorted.path, pair.reference.path);
+  const result = scored(pair.reference, pair.distorted);
+  await expectScore(page, result);
+  const verdict = page.locator("grade-verdict");
+  await expect(verdict.locator(".grade")).toHaveText(["Bad", "Poor", "Fair", "Good", "Excellent"][Math.round(result.score) - 1]);
+  await expect(verdict).toContainText(result.interval.map((end) => end.toFixed(1)).join(" to "));
+  for (const name of ["d1", "d2", "y", "cb", "cr"]) await expect(verdict).toContainText(result.metrics[`${name}_psnr`].toFixed(2));
+  await expect(verdict).toContainText(`Peak ${Number(result.metrics.peak.toPrecision(6))}`);
+  await expect(verdict.getByRole("listitem")).toHaveText(result.notes);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("the benchmark pair gets the command line's score", async ({ page }) => {
+  const [reference, distorted] = ["reference", "distorted"].map((name) => ({ path: data(`bench/${name}.ply`) }));
+  await visit(page);
+  await drop(page, reference.path, distorted.path);
+  const shown = Number(await page.getByTestId("score").textContent());
+  await page.close();
+  expect(Math.abs(shown - scored(reference, distorted).score)).toBeLessThan(0.01);
+});
+
+test("files come one at a time, and swap roles", async ({ page, write }) => {
+  const [whole, part] = [write("a.ply", ply(sphere())), write("b.ply", ply(noisy(sphere(3000))))];
+  await visit(page);
+  await pick(page, whole);
+  await expect(page.getByText("Now add the distorted cloud.")).toBeVisible();
+  await pick(page, part);
+  await expectScore(page, scored(whole, part));
+  await button(page, "Swap reference and distorted").click();
+  await expect(button(page, "Reference b.ply")).toBeVisible();
+  await expect(page.getByText("6,000 points against 3,000")).toBeVisible();
+  await expectScore(page, scored(part, whole));
+  await pickWith(page, "Reference b.ply", whole.path);
+  await expectScore(page, { score: 5 });
+  await button(page, "Start over").click();
+  await expect(page.getByText("Drop two PLY files here")).toBeVisible();
+});
+
+test("no old score stands while a new one is computed, which can be canceled", async ({ page, pair, write }) => {
+  const next = write("next.ply", ply(noisy(sphere(), { color: 40 })));
+  const workers = await gateWorkers(page);
+  await visit(page);
+  await pick(page, pair.reference, pair.distorted);
+  await inspected(page);
+  await workers.hold();
+  await pick(page, next);
+  await expect(page.getByRole("progressbar", { name: "Scoring" })).toBeVisible();
+  await expect(page.getByTestId("score")).toHaveCount(0);
+  await button(page, "Cancel").click();
+  await workers.release();
+  await expect(page.getByText("Canceled.")).toBeVisible();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await button(page, "Score again").click();
+  await expectScore(page, scored(pair.reference, next));
+});
+
+test("after any bad file the page names the cause and takes the next", async ({ page, pair, write }) => {
+  const cut = write("cut.ply", ply(sphere()).subarray(0, 200_000));
+  const result = scored(pair.reference, pair.distorted);
+  const failures = [
+    { files: [pair.reference, cut], message: /cut\.ply.*truncated.*row/, next: [pair.distorted] },
+    { files: [pair.reference, write("a.zip", "PK\x03\x04")], message: /a\.zip.*ZIP/, next: [pair.reference, pair.distorted] },
+    { files: [write("original.ply", ""), pair.distorted], message: /original\.ply.*empty/, next: [pair.reference] },
+    { files: [cut], message: /cut\.ply/, next: [pair.reference, pair.distorted] },
+  ];
+  await visit(page);
+  for (const { files, message, next } of failures) {
+    await pick(page, ...files);
+    await expect(page.getByRole("alert")).toHaveText(message);
+    await expect(page.getByTestId("score")).toHaveCount(0);
+    await pick(page, ...next);
+    await expectScore(page, result);
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await button(page, "Start over").click();
+  }
+});
+
+test("a model is chosen or loaded, the peak is set, and a damaged model costs nothing", async ({ page, pair, write }) => {
+  const { reference, distorted } = pair;
+  await visit(page);
+  await pick(page, reference, distorted);
+  await page.getByText("Model: default").click();
+  await page.getByLabel("Model", { exact: true }).selectOption("patch");
+  await expectScore(page, scored(reference, distorted, "--model", "patch"));
+
+  const mine = write("mine.json", readFileSync("models/local.json"));
+  await pickWith(page, "Load a model file", mine.path);
+  const result = scored(reference, distorted, "--model", mine.path, "--peak", "1023");
+  await page.getByLabel("Peak").fill("1023");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".metrics")).toContainText(result.metrics.d1_psnr.toFixed(2));
+  await expectScore(page, result);
+
+  await pick(page, write("damaged.json", "{"));
+  await expect(page.getByRole("alert")).toContainText("damaged.json");
+  await expectScore(page, result);
+});
+
+test("the sample works with one click, and more damage scores lower", async ({ page }) => {
+  await page.setViewportSize({ width: 900, height: 400 });
+  await visit(page);
+  await button(page, "Try the sample").click();
+  await expect(page.getByTestId("score")).toHaveText(/^\d\.\d\d$/);
+  const scores = [];
+  await page.getByRole("radio", { name: "Color noise" }).check();
+  for (const strength of ["0", "1"]) {
+    await page.getByLabel("Strength").fill(strength);
+    scores.push(Number(await page.getByTestId("score").textContent()));
+  }
+  expect(scores[0]).toBe(5);
+  expect(scores[1]).toBeLessThan(4);
+});
+
+test("without WebGL the page scores, and says why there is no picture", async ({ page, pair }) => {
+  await page.addInitScript(() => {
+    for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+      const original = prototype.getContext;
+      prototype.getContext = function (kind, ...rest) {
+        return kind.startsWith("webgl") ? null : original.call(this, kind, ...rest);
+      };
+    }
+  });
+  await visit(page);
+  await pick(page, pair.reference, pair.distorted);
+  await expectScore(page, scored(pair.reference, pair.distorted));
+  await expect(page.locator("point-grade").getByText(/WebGL/)).toBeVisible();
+  await expect(button(page, "PNG of the view")).toBeDisabled();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("the controls set the view, the legend and the threshold, and fly to the damage", async ({ page, write }) => {
+  const dented = write("dented.ply", ply(noisy(sphere(20_000), { position: 4, where: ([x]) => x > 85 })));
+  await visit(page);
+  await pick(page, write("reference.ply", ply(sphere(20_000))), dented);
+  await inspected(page);
+  for (const name of ["Geometry", "Wipe", "Per point"]) await page.getByRole("radio", { name }).check();
+  await page.getByLabel("Point size").fill("2");
+  await page.getByLabel("Background").fill("#ffffff");
+  await page.getByLabel("Up axis").selectOption("z");
+  await page.getByLabel("Depth shading").selectOption("off");
+  const settings = { map: "geometry", layout: "wipe", perPoint: true, pointSize: "2", background: "#ffffff", up: "z", shading: "off" };
+  for (const [name, value] of Object.entries(settings)) expect(await viewed(page, name)).toBe(value);
+
+  const { max } = await page.locator("point-grade").evaluate((view) => view.histogram());
+  const histogram = page.getByLabel("Legend range");
+  const { width } = await histogram.boundingBox();
+  await histogram.click({ position: { x: width / 4, y: 20 } });
+  expect((await viewed(page, "legend")).range / max).toBeCloseTo(0.25, 1);
+  await page.getByLabel("Dim below").fill("20");
+  expect((await viewed(page, "threshold")) / max).toBeCloseTo(0.1, 2);
+  await button(page, "Reset").click();
+  const legend = await viewed(page, "legend");
+  expect(legend.range).toBe(legend.defaultRange);
+
+  await page.getByRole("list", { name: "Worst regions" }).getByRole("button").first().click();
+  await expect.poll(async () => (await viewed(page, "camera")).target[0]).toBeGreaterThan(70);
+  await button(page, "Reset camera").click();
+  expect(Math.abs((await viewed(page, "camera")).target[0])).toBeLessThan(5);
+});
+
+test("a pair without color has no color map and no color PSNR", async ({ page, write }) => {
+  const bare = sphere().map((point) => point.slice(0, 3));
+  await visit(page);
+  await pick(page, write("a.ply", ply(bare)), write("b.ply", ply(noisy(bare))));
+  await inspected(page);
+  await expect(page.getByRole("radio", { name: "Color", exact: true })).toHaveCount(0);
+  await expect(page.locator(".metrics dt")).toHaveText(["D1", "D2", "Hausdorff"]);
+});
