@@ -1,0 +1,20 @@
+// Takes the README's picture, docs/screenshot.png, from the page in pkg/.
+import { chromium } from "@playwright/test";
+import config from "../playwright.config.js";
+import { serve } from "./server.js";
+
+const server = await serve({ "/": "pkg" });
+const browser = await chromium.launch(config.use.launchOptions);
+try {
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, colorScheme: "dark" });
+  page.setDefaultTimeout(120_000);
+  await page.goto(server.origin);
+  await page.getByRole("button", { name: "Try the sample" }).click();
+  await page.getByRole("heading", { name: "Worst regions" }).waitFor();
+  // The PNG resolves once the view has been drawn.
+  await page.locator("point-grade").evaluate((view) => view.toBlob());
+  await page.screenshot({ path: "docs/screenshot.png" });
+} finally {
+  await browser.close();
+  server.close();
+}
