@@ -1,5 +1,6 @@
 //! What JavaScript calls.
 
+mod page;
 mod scoring;
 mod study;
 mod view;

@@ -37,8 +37,16 @@ test("names and order decide which cloud is the reference", () => {
 });
 
 test("bitstreams, tables and models are told from clouds, and a folder's other files are left alone", () => {
-  const kinds = sortByKind(files("d/ref.ply d/a.PLY d/a.drc d/a.log d/b.bin d/x.zip d/x.json d/sizes.csv m.json y.zip"), []);
-  expect(Object.values(kinds).map(names)).toEqual(["d/ref.ply d/a.PLY y.zip", "d/a.drc d/b.bin", "d/sizes.csv", "m.json"]);
+  const kinds = sortByKind(
+    files("d/ref.ply d/a.PLY d/a.drc d/a.log d/b.bin d/x.zip d/x.json d/sizes.csv m.json y.zip"),
+    [],
+  );
+  expect(Object.values(kinds).map(names)).toEqual([
+    "d/ref.ply d/a.PLY y.zip",
+    "d/a.drc d/b.bin",
+    "d/sizes.csv",
+    "m.json",
+  ]);
   expect(names(sortByKind(files("a.ply a.zip"), []).clouds)).toBe("a.ply a.zip");
 });
 
@@ -51,7 +59,11 @@ test("a decode gets the bitstream of its own codec or none", () => {
 });
 
 test("codecs are guessed from what differs between names, rates aside", () => {
-  expect(guessCodecs(files("S_octree-raht_r01.ply S_octree-raht_r02.ply S_trisoup_r01.ply"))).toEqual(["octree-raht", "octree-raht", "trisoup"]);
+  expect(guessCodecs(files("S_octree-raht_r01.ply S_octree-raht_r02.ply S_trisoup_r01.ply"))).toEqual([
+    "octree-raht",
+    "octree-raht",
+    "trisoup",
+  ]);
   expect(guessCodecs(files("s/tmc13/loot_qp22.ply s/tmc2/loot_qp22.ply"))).toEqual(["tmc13", "tmc2"]);
   expect(guessCodecs(files("phil_G_01.ply phil_V_21.ply"))).toEqual(["G", "V"]);
 });

@@ -1,6 +1,17 @@
 // The page with one pair: files in, a score out, and what happens when that fails.
 import { readFileSync } from "node:fs";
-import { button, drop, expectScore, gateWorkers, inspected, pick, pickWith, scored, viewed, visit } from "./page-support.ts";
+import {
+  button,
+  drop,
+  expectScore,
+  gateWorkers,
+  inspected,
+  pick,
+  pickWith,
+  scored,
+  viewed,
+  visit,
+} from "./page-support.ts";
 import { data, expect, noisy, ply, sphere, test } from "./support/index.ts";
 
 test("a dropped pair gets the command line's score, interval, metrics and notes", async ({ page, pair }) => {
@@ -9,9 +20,12 @@ test("a dropped pair gets the command line's score, interval, metrics and notes"
   const result = scored(pair.reference, pair.distorted);
   await expectScore(page, result);
   const verdict = page.locator("grade-verdict");
-  await expect(verdict.locator(".grade")).toHaveText(["Bad", "Poor", "Fair", "Good", "Excellent"][Math.round(result.score) - 1]);
+  await expect(verdict.locator(".grade")).toHaveText(
+    ["Bad", "Poor", "Fair", "Good", "Excellent"][Math.round(result.score) - 1],
+  );
   await expect(verdict).toContainText(result.interval.map((end) => end.toFixed(1)).join(" to "));
-  for (const name of ["d1", "d2", "y", "cb", "cr"]) await expect(verdict).toContainText(result.metrics[`${name}_psnr`].toFixed(2));
+  for (const name of ["d1", "d2", "y", "cb", "cr"])
+    await expect(verdict).toContainText(result.metrics[`${name}_psnr`].toFixed(2));
   await expect(verdict).toContainText(`Peak ${Number(result.metrics.peak.toPrecision(6))}`);
   await expect(verdict.getByRole("listitem")).toHaveText(result.notes);
   await expect(page.getByRole("alert")).toHaveCount(0);
@@ -66,7 +80,11 @@ test("after any bad file the page names the cause and takes the next", async ({ 
   const result = scored(pair.reference, pair.distorted);
   const failures = [
     { files: [pair.reference, cut], message: /cut\.ply.*truncated.*row/, next: [pair.distorted] },
-    { files: [pair.reference, write("a.zip", "PK\x03\x04")], message: /a\.zip.*ZIP/, next: [pair.reference, pair.distorted] },
+    {
+      files: [pair.reference, write("a.zip", "PK\x03\x04")],
+      message: /a\.zip.*ZIP/,
+      next: [pair.reference, pair.distorted],
+    },
     { files: [write("original.ply", ""), pair.distorted], message: /original\.ply.*empty/, next: [pair.reference] },
     { files: [cut], message: /cut\.ply/, next: [pair.reference, pair.distorted] },
   ];
@@ -82,7 +100,11 @@ test("after any bad file the page names the cause and takes the next", async ({ 
   }
 });
 
-test("a model is chosen or loaded, the peak is set, and a damaged model costs nothing", async ({ page, pair, write }) => {
+test("a model is chosen or loaded, the peak is set, and a damaged model costs nothing", async ({
+  page,
+  pair,
+  write,
+}) => {
   const { reference, distorted } = pair;
   await visit(page);
   await pick(page, reference, distorted);
@@ -145,7 +167,15 @@ test("the controls set the view, the legend and the threshold, and fly to the da
   await page.getByLabel("Background").fill("#ffffff");
   await page.getByLabel("Up axis").selectOption("z");
   await page.getByLabel("Depth shading").selectOption("off");
-  const settings = { map: "geometry", layout: "wipe", perPoint: true, pointSize: "2", background: "#ffffff", up: "z", shading: "off" };
+  const settings = {
+    map: "geometry",
+    layout: "wipe",
+    perPoint: true,
+    pointSize: "2",
+    background: "#ffffff",
+    up: "z",
+    shading: "off",
+  };
   for (const [name, value] of Object.entries(settings)) expect(await viewed(page, name)).toBe(value);
 
   const { max } = await page.locator("point-grade").evaluate((view) => view.histogram());

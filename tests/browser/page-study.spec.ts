@@ -10,7 +10,10 @@ const test = base.extend({
   async study({ write, folder }, use) {
     write("study/sphere.ply", ply(sphere()));
     write("study/notes.txt", "not a cloud");
-    for (const [codec, bytes] of [["new", 750], ["old", 1500]] as const) {
+    for (const [codec, bytes] of [
+      ["new", 750],
+      ["old", 1500],
+    ] as const) {
       for (const rate of [1, 2, 3]) {
         write(`study/${codec}/r${rate}.ply`, ply(noisy(sphere(), { position: 4 / rate, color: 30 / rate })));
         write(`study/${codec}/r${rate}.bin`, new Uint8Array(bytes * rate));
@@ -23,7 +26,11 @@ const test = base.extend({
 const rows = (page) => page.locator("tbody tr");
 const finished = (page, text = "6 of 6 scored") => expect(page.getByText(text)).toBeVisible();
 
-test("a dropped folder fills a table that sorts, and a bad file spoils only its row", async ({ page, study, write }) => {
+test("a dropped folder fills a table that sorts, and a bad file spoils only its row", async ({
+  page,
+  study,
+  write,
+}) => {
   write("study/a/r1.ply", "<html></html>");
   await visit(page);
   await drop(page, study);
@@ -34,7 +41,9 @@ test("a dropped folder fills a table that sorts, and a bad file spoils only its 
 
   await button(page, "Bytes").click();
   await button(page, "Bytes").click();
-  await expect(rows(page).locator("th")).toHaveText(["old/r3", "old/r2", "new/r3", "new/r2", "old/r1", "new/r1", "a/r1"].map((name) => `${name}.ply`));
+  await expect(rows(page).locator("th")).toHaveText(
+    ["old/r3", "old/r2", "new/r3", "new/r2", "old/r1", "new/r1", "a/r1"].map((name) => `${name}.ply`),
+  );
 
   await inspected(page);
   await page.getByLabel("Legend range").fill("50");
@@ -63,7 +72,10 @@ test("bitstreams, a table or typing give sizes, curves and BD-rates", async ({ p
   await page.getByLabel("Anchor").selectOption("old");
   await expect(page.locator(".bd-rates")).toHaveText(/new\s+-50\.00%/);
 
-  await pick(page, write("sizes.csv", "Distorted;Codec;Bytes\nnew\\r1.ply;x;150\nnew\\r2.ply;x;300\nnew\\r3.ply;x;450\n"));
+  await pick(
+    page,
+    write("sizes.csv", "Distorted;Codec;Bytes\nnew\\r1.ply;x;150\nnew\\r2.ply;x;300\nnew\\r3.ply;x;450\n"),
+  );
   await expect(page.locator(".bd-rates")).toHaveText(/x\s+-90\.00%/);
 
   await page.getByLabel("Bytes of new/r3.ply").fill("10");
@@ -97,7 +109,11 @@ test("a pair is exported as the command line would", async ({ page, pair, folder
   expect(other.equals(exported)).toBe(false);
 });
 
-test("a study is exported whole, and names stay text in the page, the SVG and the CSV", async ({ page, study, write }) => {
+test("a study is exported whole, and names stay text in the page, the SVG and the CSV", async ({
+  page,
+  study,
+  write,
+}) => {
   const name = "=1+<img src=x onerror=alert(1)>&\x01";
   write(`study/${name}/r1.ply`, ply(noisy(sphere())));
   write(`study/${name}/r1.bin`, "bits");
@@ -115,16 +131,25 @@ test("a study is exported whole, and names stay text in the page, the SVG and th
   const svg = String(await saved(page, "SVG"));
   const [shown, exported] = await page.locator(".chart").evaluate((chart, svg) => {
     const parsed = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-    return [chart, parsed].map((root) => [...root.querySelectorAll("*")].map((part) => part.tagName + part.getAttribute("transform")));
+    return [chart, parsed].map((root) =>
+      [...root.querySelectorAll("*")].map((part) => part.tagName + part.getAttribute("transform")),
+    );
   }, svg);
   expect(exported).toEqual(shown);
   expect(svg).toContain("&lt;img");
 });
 
-test("axe finds nothing serious, in light or dark, and a phone need not scroll sideways", async ({ page, study, write }) => {
+test("axe finds nothing serious, in light or dark, and a phone need not scroll sideways", async ({
+  page,
+  study,
+  write,
+}) => {
   write("study/bad.ply", "");
   async function check() {
-    for (const [colorScheme, width] of [["light", 1280], ["dark", 340]] as const) {
+    for (const [colorScheme, width] of [
+      ["light", 1280],
+      ["dark", 340],
+    ] as const) {
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height: 700 });
       const { violations } = await new AxeBuilder({ page }).analyze();

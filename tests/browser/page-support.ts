@@ -56,7 +56,10 @@ export async function gateWorkers(page: Page) {
     };
   });
   return {
-    hold: () => page.evaluate(() => { ({ promise: window.gate, resolve: window.release } = Promise.withResolvers()); }),
+    hold: () =>
+      page.evaluate(() => {
+        ({ promise: window.gate, resolve: window.release } = Promise.withResolvers());
+      }),
     release: () => page.evaluate(() => window.release()),
   };
 }

@@ -36,8 +36,10 @@ export async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
   return (await Promise.all(groups)).flat();
 }
 
+type Picker = { multiple?: boolean; accept?: string; webkitdirectory?: boolean };
+
 /** Opens the browser's picker, and calls back unless the user closes it. */
-export function choose(options: Partial<HTMLInputElement>, chosen: (files: File[]) => void): void {
+export function choose(options: Picker, chosen: (files: File[]) => void): void {
   const input = Object.assign(document.createElement("input"), { type: "file", ...options });
   input.addEventListener("change", () => {
     const files = [...(input.files ?? [])];

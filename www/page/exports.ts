@@ -1,7 +1,7 @@
 // What the page can save.
 
-import { inWorker } from "../engine/pool.ts";
 import type { PointGrade } from "../element/point-grade.ts";
+import { inWorker } from "../engine/pool.ts";
 import { download } from "./disk.ts";
 import { baseName } from "./names.ts";
 import type { Row, Session } from "./session.ts";
@@ -36,7 +36,10 @@ export async function saveCsv({ reference, rows, rates, open }: Session, only?: 
       report: row.result,
       error: errorOf(row),
     }));
-  download(only ? `${stem(open?.file)}.csv` : `${stem(reference)}-results.csv`, await inWorker("results_csv", [records]));
+  download(
+    only ? `${stem(open?.file)}.csv` : `${stem(reference)}-results.csv`,
+    await inWorker("results_csv", [records]),
+  );
 }
 
 export async function savePicture({ shown, reference }: Session, view: PointGrade): Promise<void> {
@@ -46,9 +49,9 @@ export async function savePicture({ shown, reference }: Session, view: PointGrad
 /** One cloud of the pair, colored as the view's legend says. */
 export async function saveHeatMap({ reference, shown }: Session, view: PointGrade, side: "reference" | "distorted") {
   if (!reference || !shown) return;
-  const pair = [reference.name, reference, shown.file.name, shown.file];
-  const bytes = await inWorker("heatmap_ply", [...pair, side === "reference", view.legend?.map ?? "overall", view.legend?.range]);
-  download(`${stem(shown.file)}-${side === "reference" ? "reference-" : ""}heatmap.ply`, bytes);
+  const { map = "overall", range } = view.legend ?? {};
+  const bytes = await inWorker("heatmap_ply", [reference, shown.file, side === "reference", map, range]);
+  download(`${stem(shown.file)}-${side === "reference" ? "reference-" : ""}heatmap.ply`, bytes as BlobPart);
 }
 
 /** The plot as it is shown, with the colors that it takes from the page written into it. */

@@ -29,10 +29,15 @@ export async function takeFiles(session: Session, files: File[], role?: "referen
     }
   }
   session.rates.add(listed, bitstreams);
-  for (const [sizes, what] of [[bitstreams, "bitstreams"], [listed, "rows of the table"]] as const) {
-    const spare = sizes.length - matchNames<Rate>(decodes(), [...sizes]).filter(Boolean).length;
+  for (const [sizes, what] of [
+    [bitstreams, "bitstreams"],
+    [listed, "rows of the table"],
+  ] as const) {
+    const spare = sizes.length - matchNames<{ name: string }>(decodes(), [...sizes]).filter(Boolean).length;
     if (spare > 0) {
-      session.notices.push(`No distorted cloud here has the name of ${count(spare)} of the ${count(sizes.length)} ${what}. Their sizes are kept for clouds that you add.`);
+      session.notices.push(
+        `No distorted cloud here has the name of ${count(spare)} of the ${count(sizes.length)} ${what}. Their sizes are kept for clouds that you add.`,
+      );
     }
   }
   session.changed();
@@ -45,7 +50,7 @@ function rolesOf(clouds: File[], { reference, rows }: Session, role?: "reference
 }
 
 async function readRates(table: File): Promise<Rate[]> {
-  const rows: { file: string; codec?: string; bytes?: number }[] = await inWorker("read_sizes", [table.name, table]);
+  const rows = await inWorker("read_sizes", [table.name, table]);
   // With an extension, so that the end of a name like `a_0.5` is not taken for one.
   return rows.map(({ file, ...rate }) => ({ ...rate, name: `${file}.ply` }));
 }

@@ -48,7 +48,13 @@ export class Rates {
 
   #match(files: File[]) {
     const guesses = guessCodecs(files);
-    const [listed, bitstreams] = [matchNames(files, [...this.#listed.values()]), matchNames(files, [...this.#bitstreams.values()])];
-    return guesses.map((guess, i) => ({ codec: listed[i]?.codec || guess, bytes: listed[i]?.bytes ?? bitstreams[i]?.bytes }));
+    const [listed, bitstreams] = [
+      matchNames(files, [...this.#listed.values()]),
+      matchNames(files, [...this.#bitstreams.values()]),
+    ];
+    return guesses.map((guess, i) => ({
+      codec: listed[i]?.codec || guess,
+      bytes: listed[i]?.bytes ?? bitstreams[i]?.bytes,
+    }));
   }
 }

@@ -1,13 +1,11 @@
 // The page's state: one reference, its distorted files, and the queue that scores them.
 
-import type { Result } from "../engine/result.ts";
+import { cores } from "../engine/assets.ts";
+import type { Progress, Result } from "../engine/result.ts";
 import { score } from "../engine/score.ts";
 import type { Roles } from "./names.ts";
 import { Rates } from "./rates.ts";
 import type { Sample } from "./sample.ts";
-
-/** With two pairs under way, one is read while the other is scored. More would only take memory. */
-const PAIRS_AT_ONCE = 2;
 
 export interface Row {
   file: File;
@@ -26,7 +24,7 @@ export class Session extends EventTarget {
   open: Row | null = null;
   /** The pair in the view, with the only maps that are kept. It trails `open` until that is scored. */
   shown: { file: File; result: Result } | null = null;
-  progress = { stage: "", fraction: 0 };
+  progress: Progress = { stage: "reading", fraction: 0 };
   errors: string[] = [];
   notices: string[] = [];
   /** Set while the clouds are the built-in sample. */
@@ -34,10 +32,6 @@ export class Session extends EventTarget {
   readonly rates = new Rates();
   options: { model: string | File; peak?: number } = { model: "default" };
   #jobs = new Map<Row, AbortController>();
-
-  get busy(): boolean {
-    return this.#jobs.size > 0;
-  }
 
   /** Whether the open row is being scored, for the first time or for its maps. */
   get opening(): boolean {
@@ -165,10 +159,10 @@ export class Session extends EventTarget {
     this.#jobs.delete(row);
   }
 
-  /** Starts waiting rows, once the one that the user is waiting for is done. */
+  /** Starts waiting rows, once the open one is done. Only a row a core, so that one opened later need not queue long. */
   #advance(): void {
     for (const row of this.rows) {
-      if (this.opening || this.#jobs.size >= PAIRS_AT_ONCE) break;
+      if (this.opening || this.#jobs.size >= cores()) break;
       if (row.state === "waiting") void this.#score(row);
     }
     this.changed();
@@ -179,7 +173,7 @@ export class Session extends EventTarget {
     const job = new AbortController();
     this.#jobs.set(row, job);
     if (!row.result) row.state = "scoring";
-    const onProgress = (progress: Session["progress"]) => {
+    const onProgress = (progress: Progress) => {
       if (row !== this.open) return;
       this.progress = progress;
       this.dispatchEvent(new Event("progress"));

@@ -82,7 +82,10 @@ export function chart(curves: Curve[], width: number, label: string, domain?: [n
   return html`<svg class="chart" width=${width} height=${height} viewBox="0 0 ${width} ${height}" fill="currentColor"
       font-family="Inter, system-ui, sans-serif" font-size="12" role="img" aria-label="${label} against rate, by codec">
     <rect class="paper" width=${width} height=${height} fill="none" />
-    ${x.ticks(width / 55).filter((rate) => labeled(rate)).map(xTick)}
+    ${x
+      .ticks(width / 55)
+      .filter((rate) => labeled(rate))
+      .map(xTick)}
     ${y.ticks(5).map(yTick)}
     <text x=${(MARGIN.left + right) / 2} y=${bottom + 37} text-anchor="middle">Bits per reference point</text>
     <text transform="translate(13 ${(MARGIN.top + bottom) / 2}) rotate(-90)" text-anchor="middle">${label}</text>

@@ -17,7 +17,12 @@ export const icon = (name: keyof typeof ICONS) =>
 export const inputValue = (event: Event) => (event.target as HTMLInputElement).value;
 
 /** Radio buttons in a row. `options` maps each value to its label. */
-export function segments<T extends string>(label: string, options: Record<T, string>, value: T, set: (value: T) => void) {
+export function segments<T extends string>(
+  label: string,
+  options: Record<T, string>,
+  value: T,
+  set: (value: T) => void,
+) {
   return html`<div class="segments" role="radiogroup" aria-label=${label}>
     ${(Object.keys(options) as T[]).map(
       (option) => html`<label>

@@ -9,7 +9,14 @@ import { damage } from "./damage.ts";
 import { Panel } from "./panel.ts";
 import "./verdict.ts";
 
-const MAPS = { none: "True color", overall: "Overall", color: "Color", curvature: "Curvature", roughness: "Roughness", geometry: "Geometry" };
+const MAPS = {
+  none: "True color",
+  overall: "Overall",
+  color: "Color",
+  curvature: "Curvature",
+  roughness: "Roughness",
+  geometry: "Geometry",
+};
 const GEOMETRY_MAPS = (({ color, ...rest }) => rest)(MAPS);
 const LAYOUTS = { "side-by-side": "Side by side", wipe: "Wipe", flip: "Flip" };
 const AXES = Object.entries({ auto: "Auto", x: "X", y: "Y", z: "Z", "-x": "−X", "-y": "−Y", "-z": "−Z" });
@@ -95,11 +102,31 @@ export class Inspector extends Panel {
     return html`<section class="card" aria-labelledby="export">
       <h2 id="export">Export this pair</h2>
       <div class="buttons">
-        ${saveButton("JSON", this.action(() => savePairJson(session)), off)}
-        ${saveButton("CSV", this.action(() => saveCsv(session, "open")), off)}
-        ${saveButton("PNG of the view", this.action(() => savePicture(session, view)), off || Boolean(view.drawingError))}
-        ${saveButton("Distorted PLY", this.action(() => saveHeatMap(session, view, "distorted")), off)}
-        ${saveButton("Reference PLY", this.action(() => saveHeatMap(session, view, "reference")), off)}
+        ${saveButton(
+          "JSON",
+          this.action(() => savePairJson(session)),
+          off,
+        )}
+        ${saveButton(
+          "CSV",
+          this.action(() => saveCsv(session, "open")),
+          off,
+        )}
+        ${saveButton(
+          "PNG of the view",
+          this.action(() => savePicture(session, view)),
+          off || Boolean(view.drawingError),
+        )}
+        ${saveButton(
+          "Distorted PLY",
+          this.action(() => saveHeatMap(session, view, "distorted")),
+          off,
+        )}
+        ${saveButton(
+          "Reference PLY",
+          this.action(() => saveHeatMap(session, view, "reference")),
+          off,
+        )}
       </div>
     </section>`;
   }

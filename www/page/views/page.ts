@@ -2,7 +2,7 @@
 
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { wasmModule } from "../../engine/assets.ts";
+import { inWorker } from "../../engine/pool.ts";
 import { choose, droppedFiles } from "../disk.ts";
 import { takeFiles } from "../intake.ts";
 import { showSample } from "../sample.ts";
@@ -25,7 +25,8 @@ export class Page extends Panel {
 
   constructor() {
     super();
-    wasmModule().then(
+    // Any call proves that the workers run. Two start one for each cloud, before the user has chosen them.
+    Promise.all([inWorker("max_header_bytes", []), inWorker("max_header_bytes", [])]).then(
       () => {
         this.ready = true;
       },
@@ -110,7 +111,9 @@ export class Page extends Panel {
         <button class="quiet" aria-label="Dismiss" @click=${() => this.session.dismiss()}>${icon("close")}</button>
       </div>`;
     return [
-      errors.length > 0 ? message("alert", [...errors.slice(0, ERRORS_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])]) : nothing,
+      errors.length > 0
+        ? message("alert", [...errors.slice(0, ERRORS_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])])
+        : nothing,
       notices.length > 0 ? message("status", notices) : nothing,
     ];
   }

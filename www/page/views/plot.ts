@@ -2,6 +2,7 @@
 
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import type { BdRate } from "#wasm";
 import { loadWasm } from "../../engine/wasm.ts";
 import { savePlot } from "../exports.ts";
 import { capitalized } from "../format.ts";
@@ -11,17 +12,19 @@ import { menu, saveButton, segments } from "./controls.ts";
 import { Panel } from "./panel.ts";
 
 const MEASURES = { score: "Score", d1_psnr: "D1", d2_psnr: "D2", y_psnr: "Luma" };
-const AXES = { score: "Predicted opinion score", d1_psnr: "D1 PSNR (dB)", d2_psnr: "D2 PSNR (dB)", y_psnr: "Luma PSNR (dB)" };
-const signed = new Intl.NumberFormat("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "exceptZero" });
+const AXES = {
+  score: "Predicted opinion score",
+  d1_psnr: "D1 PSNR (dB)",
+  d2_psnr: "D2 PSNR (dB)",
+  y_psnr: "Luma PSNR (dB)",
+};
+const signed = new Intl.NumberFormat("en-US", {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+  signDisplay: "exceptZero",
+});
 
 const ENOUGH_OVERLAP = 0.75;
-
-interface BdRate {
-  codec: string;
-  percent?: number;
-  overlap?: number;
-  reason?: string;
-}
 
 @customElement("grade-plot")
 export class Plot extends Panel {
@@ -73,17 +76,26 @@ export class Plot extends Panel {
       return { codec, rate, quality, name: row.file.name, isOpen: row === session.open, open: () => session.show(row) };
     });
     points.sort((a, b) => naturalOrder(a.codec, b.codec) || a.rate - b.rate);
-    return [...Map.groupBy(points, ({ codec }) => codec)].map(([codec, points]) => ({ codec, points, line: this.wasm?.rate_curve(points) ?? [] }));
+    return [...Map.groupBy(points, ({ codec }) => codec)].map(([codec, points]) => ({
+      codec,
+      points,
+      line: this.wasm?.rate_curve(points) ?? [],
+    }));
   }
 
   #bdRates(curves: Curve[]) {
     const codecs = curves.map(({ codec }) => codec);
     const anchor = codecs.includes(this.anchor) ? this.anchor : codecs[0];
-    const points = curves.flatMap(({ points }) => points);
-    const results: BdRate[] = this.wasm?.bd_rates(points, anchor) ?? [];
+    const points = curves.flatMap(({ codec, points }) => points.map((point) => ({ ...point, codec })));
+    const results = this.wasm?.bd_rates(points, anchor) ?? [];
     return html`<header>
         <h3>BD-rate</h3>
-        ${menu("Anchor", codecs.map((codec) => [codec, codec]), anchor, (anchor) => Object.assign(this, { anchor }))}
+        ${menu(
+          "Anchor",
+          codecs.map((codec) => [codec, codec]),
+          anchor,
+          (anchor) => Object.assign(this, { anchor }),
+        )}
       </header>
       <dl class="bd-rates">${results.map(bdRate)}</dl>
       <p class="hint">Below zero, a codec needs fewer bits than the anchor for the same quality.</p>`;

@@ -45,15 +45,25 @@ export class Table extends Panel {
         <h2 id="results">Results</h2>
         ${this.#status()}
         <div class="buttons">
-          ${saveButton("All as CSV", this.action(() => saveCsv(session)))}
-          ${saveButton("All as JSON", this.action(() => saveTableJson(session)))}
+          ${saveButton(
+            "All as CSV",
+            this.action(() => saveCsv(session)),
+          )}
+          ${saveButton(
+            "All as JSON",
+            this.action(() => saveTableJson(session)),
+          )}
         </div>
       </header>
       <div class="scroller">
         <table aria-labelledby="results">
           <thead><tr>${Object.keys(COLUMNS).map((column) => this.#heading(column))}<td></td></tr></thead>
           <tbody>
-            ${repeat(this.#sorted(), ({ row }) => row, (rated) => this.#row(rated, names.get(rated.row.file)))}
+            ${repeat(
+              this.#sorted(),
+              ({ row }) => row,
+              (rated) => this.#row(rated, names.get(rated.row.file)),
+            )}
           </tbody>
         </table>
       </div>`;

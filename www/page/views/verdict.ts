@@ -58,7 +58,8 @@ export class Verdict extends Panel {
     if (open?.state === "canceled") {
       return html`<p class="pending">Canceled.</p><button @click=${() => session.resume()}>Score again</button>`;
     }
-    if (open?.error) return html`<p class="pending">Not scored. ${session.errors.includes(open.error) ? "" : open.error}</p>`;
+    if (open?.error)
+      return html`<p class="pending">Not scored. ${session.errors.includes(open.error) ? "" : open.error}</p>`;
     if (session.sample) return html`<p class="pending">Making the sample…</p>`;
     return html`<p class="pending">Now add the ${reference ? "distorted cloud" : "reference"}.</p>`;
   }
@@ -112,7 +113,11 @@ function metrics({ metrics, reference, distorted }: Result) {
   const psnrs = PSNRS.map(([key, name, meaning]) =>
     metrics[key] === undefined ? nothing : entry(name, meaning, decibels(metrics[key]), "dB"),
   );
-  const hausdorff = entry("Hausdorff", "The largest distance to the other cloud, in the files’ unit", figure(metrics.hausdorff));
+  const hausdorff = entry(
+    "Hausdorff",
+    "The largest distance to the other cloud, in the files’ unit",
+    figure(metrics.hausdorff),
+  );
   return html`<dl class="metrics">${psnrs.toSpliced(2, 0, hausdorff)}</dl>
     <p class="hint">
       Peak ${Number(metrics.peak.toPrecision(6))} · ${count(distorted.points)} points against ${count(reference.points)}
@@ -120,5 +125,7 @@ function metrics({ metrics, reference, distorted }: Result) {
 }
 
 function notes({ notes }: Result) {
-  return notes.length > 0 ? html`<ul class="notes" aria-label="Notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing;
+  return notes.length > 0
+    ? html`<ul class="notes" aria-label="Notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`
+    : nothing;
 }
