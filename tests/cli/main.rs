@@ -1,0 +1,12 @@
+//! The command line, through the real binary.
+
+mod batch;
+mod clouds;
+mod codecs;
+#[path = "../common/mod.rs"]
+mod common;
+mod lab;
+#[cfg(target_os = "linux")]
+mod outputs;
+mod score;
+mod votes;
