@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use pointgrade::model::Scorer;
 use pointgrade::report::Options;
 use pointgrade::study::results::{self, Outcome};
 use pointgrade::study::table::{Row, Table};
@@ -82,7 +83,7 @@ pub fn run(args: Args) -> Result<Status> {
 
     // The built-in models are part of the program, so its file stands for them.
     let program = std::env::current_exe().ok().and_then(|program| journal::stamp(&program));
-    let chosen = if model.exists() { journal::stamp(model) } else { Some(0) };
+    let chosen = Scorer::named(&args.settings.model).map_or_else(|| journal::stamp(model), |_| Some(0));
     let method = program.zip(chosen).map(|stamps| journal::key((stamps, model, args.settings.peak.map(f64::to_bits))));
     let options = args.settings.options()?;
     let mut journal = output.file().map(Journal::open).transpose()?;
@@ -95,7 +96,7 @@ pub fn run(args: Args) -> Result<Status> {
     output.write(results.to_csv())?;
     let failed = outcomes.iter().filter(|outcome| outcome.is_err()).count();
     // After a failure the journal stays, so that the next run scores only what was mended.
-    journal.filter(|_| failed == 0 || failed == outcomes.len()).map_or(Ok(()), Journal::remove)?;
+    journal.filter(|journal| failed == 0 || journal.is_empty()).map_or(Ok(()), Journal::remove)?;
 
     let by = args.grouping.columns(&table);
     let summaries = summarize(&results, &by)?;

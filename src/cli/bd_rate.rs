@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use pointgrade::study::bd_rate::{self, BdRate, Point};
-use pointgrade::study::table::{self, Row, Table};
-use pointgrade::study::{grouped, mean, sizes};
-use serde::Serialize;
+use pointgrade::study::bd_rate::BdRate;
+use pointgrade::study::codecs::{self, Finding, SIZE};
+use pointgrade::study::grouped;
+use pointgrade::study::table::{self, Row};
 
 use super::input;
 use super::terminal::{self, count};
@@ -17,7 +17,6 @@ Examples:
   pointgrade bd-rate results.csv --anchor gpcc --metric mos,d1_psnr --csv";
 
 const METRICS: [&str; 4] = ["score", "d1_psnr", "d2_psnr", "y_psnr"];
-const RATE: &str = "bytes|size|bits|bits_per_point|bpp";
 /// The `bjontegaard` package warns below the same overlap.
 const GOOD_OVERLAP: f64 = 0.75;
 
@@ -42,17 +41,8 @@ pub struct Args {
     csv: bool,
 }
 
-#[derive(Serialize)]
-struct Finding<'a> {
-    /// `None` for the mean over contents.
-    content: Option<String>,
-    metric: &'a str,
-    #[serde(flatten)]
-    rate: BdRate,
-}
-
 pub fn run(args: Args) -> Result<()> {
-    let needs: Vec<&str> = ["codec", RATE].into_iter().chain(args.metric.iter().map(String::as_str)).collect();
+    let needs: Vec<&str> = ["codec", SIZE].into_iter().chain(args.metric.iter().map(String::as_str)).collect();
     let table = input::table(&args.results, &needs)?;
     let filled = |metric: &&str| table.rows.iter().any(|row| !table.text(row, metric).is_empty());
     let metrics =
@@ -63,7 +53,7 @@ pub fn run(args: Args) -> Result<()> {
     );
 
     let complete =
-        |row: &&Row| !table.texts(row, &["codec", RATE]).contains(&"") && table.text(row, "error").is_empty();
+        |row: &&Row| !table.texts(row, &["codec", SIZE]).contains(&"") && table.text(row, "error").is_empty();
     let (rows, others): (Vec<&Row>, Vec<&Row>) = table.rows.iter().partition(complete);
     if let Some(first) = others.first() {
         let rows = count(others.len(), "row");
@@ -78,14 +68,8 @@ pub fn run(args: Args) -> Result<()> {
     );
     ensure!(codecs.len() > 1, table.error(format_args!("it has no codec but the anchor, {anchor}")));
 
-    let (contents, mut findings) = (contents(&table, rows), Vec::new());
-    for (content, rows) in &contents {
-        for &metric in &metrics {
-            let rates = bd_rate::against(anchor, &points(&table, rows, metric)?);
-            findings.extend(rates.into_iter().map(|rate| Finding { content: Some(content.clone()), metric, rate }));
-        }
-    }
-    let means = if contents.len() > 1 { means(&findings) } else { Vec::new() };
+    let mut findings = codecs::compare(&table, rows, anchor, &metrics)?;
+    let means = codecs::means(&findings);
     if args.json {
         terminal::print(serde_json::json!({"schema": 1, "anchor": anchor, "bd_rates": findings, "means": means}))
     } else if args.csv {
@@ -96,67 +80,8 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-/// The rows that belong on one plot, under its name.
-fn contents<'a>(table: &Table, rows: Vec<&'a Row>) -> Vec<(String, Vec<&'a Row>)> {
-    // Without a label for the rate point, nothing says which frames to average, so each reference stands alone.
-    let frames = table.column("rate").is_some() && table.column("sequence|content").is_some();
-    let naming = ["study", "group", "sequence", "content", if frames { "content" } else { "reference" }];
-    let varies = |columns: &[&str]| grouped(&rows, |row| table.texts(row, columns)).len();
-    let needed = |&i: &usize| varies(&naming[..=i]) > varies(&naming[..i]);
-    let mut columns: Vec<&str> = (0..naming.len()).filter(needed).map(|i| naming[i]).collect();
-    if columns.is_empty() {
-        columns.push("sequence|content|reference");
-    }
-    grouped(rows, |row| table.texts(row, &columns)).into_iter().map(|(key, rows)| (key.join(" "), rows)).collect()
-}
-
-/// A point for each row; or, for a sequence, for the mean of the frames that share a codec and a `rate`.
-fn points(table: &Table, rows: &[&Row], metric: &str) -> Result<Vec<Point>> {
-    let sequence =
-        grouped(rows, |row| table.texts(row, &["reference", "frame"])).len() > 1 && table.column("rate").is_some();
-    let key = |row: &&&Row| (table.texts(row, &["codec", "rate"]).join("\n"), if sequence { 0 } else { row.line });
-    let mut points = Vec::new();
-    for (_, frames) in grouped(rows, key) {
-        let (mut rates, mut qualities) = (Vec::new(), Vec::new());
-        for row in &frames {
-            let rate = if table.column(sizes::BYTES).is_some() {
-                sizes::bytes(table, row)?
-            } else {
-                table.number(row, RATE)?
-            };
-            if let Some((rate, quality)) = rate.zip(table.number_or_infinity(row, metric)?) {
-                rates.push(rate);
-                qualities.push(quality);
-            }
-        }
-        let quality = (!qualities.is_empty()).then(|| mean(&qualities));
-        points.push(Point { codec: table.text(frames[0], "codec").to_owned(), rate: mean(&rates), quality });
-    }
-    Ok(points)
-}
-
-/// Each codec's mean over the contents. Leaving out a content would flatter or wrong it, so every one must count.
-fn means<'a>(findings: &[Finding<'a>]) -> Vec<Finding<'a>> {
-    let contents = grouped(findings, |finding| &finding.content).len();
-    let mut means = Vec::new();
-    for ((metric, codec), findings) in grouped(findings, |finding| (finding.metric, &finding.rate.codec)) {
-        let percents: Vec<f64> = findings.iter().filter_map(|finding| finding.rate.percent).collect();
-        let percent = (percents.len() == contents).then(|| mean(&percents));
-        let reason =
-            percent.is_none().then(|| format!("only {} of {contents} contents have a BD-rate", percents.len()));
-        means.push(Finding {
-            content: None,
-            metric,
-            rate: BdRate { codec: codec.clone(), percent, overlap: None, reason },
-        });
-    }
-    means
-}
-
-impl Finding<'_> {
-    fn content(&self) -> String {
-        self.content.clone().unwrap_or_else(|| "(mean)".into())
-    }
+fn content(finding: &Finding) -> String {
+    finding.content.clone().unwrap_or_else(|| "(mean)".into())
 }
 
 fn csv<'a>(findings: impl Iterator<Item = &'a Finding<'a>>, anchor: &str) -> String {
@@ -164,7 +89,7 @@ fn csv<'a>(findings: impl Iterator<Item = &'a Finding<'a>>, anchor: &str) -> Str
     let row = |finding: &Finding| {
         let BdRate { codec, percent, overlap, reason } = finding.rate.clone();
         let [percent, overlap] = [percent, overlap].map(terminal::cell);
-        [finding.content(), codec, anchor.into(), finding.metric.into(), percent, overlap, reason.unwrap_or_default()]
+        [content(finding), codec, anchor.into(), finding.metric.into(), percent, overlap, reason.unwrap_or_default()]
     };
     table::write([header].into_iter().chain(findings.map(row)))
 }
@@ -173,7 +98,7 @@ fn csv<'a>(findings: impl Iterator<Item = &'a Finding<'a>>, anchor: &str) -> Str
 fn readable(findings: &[Finding], metrics: &[&str], anchor: &str) -> String {
     let mut rows = vec![["content", "codec"].iter().chain(metrics).map(|name| name.to_string()).collect::<Vec<_>>()];
     let (mut footnotes, mut thin) = (Vec::new(), false);
-    for ((content, codec), findings) in grouped(findings, |finding| (finding.content(), finding.rate.codec.clone())) {
+    for ((content, codec), findings) in grouped(findings, |finding| (content(finding), finding.rate.codec.clone())) {
         let mut row = vec![content, codec];
         for Finding { rate: BdRate { percent, overlap, reason, .. }, .. } in findings {
             let mark = if overlap.is_some_and(|overlap| overlap < GOOD_OVERLAP) { "*" } else { "" };

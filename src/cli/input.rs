@@ -75,6 +75,10 @@ pub fn folder(table: &Path) -> &Path {
 
 /// The file that a table's cell names, whichever way its slashes lean.
 pub fn locate(folder: &Path, cell: &str) -> PathBuf {
+    let on_a_drive = cell.get(1..3).is_some_and(|start| [":\\", ":/"].contains(&start));
+    if on_a_drive {
+        return cell.into();
+    }
     let as_written = folder.join(cell);
     if cell.contains('\\') && !as_written.exists() { folder.join(cell.replace('\\', "/")) } else { as_written }
 }

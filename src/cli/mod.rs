@@ -12,7 +12,6 @@ mod summary;
 mod terminal;
 mod votes;
 
-use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -34,7 +33,8 @@ struct Cli {
     command: Command,
     /// How many threads to use; the results are the same for any number [default: one per core]
     #[arg(long, global = true, value_name = "N", display_order = 100)]
-    threads: Option<NonZeroUsize>,
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
@@ -56,16 +56,27 @@ enum Status {
 }
 
 pub fn run() -> ExitCode {
-    let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
+    let status = dispatch(parse()).unwrap_or_else(|error| {
         terminal::error(format_args!("{error:#}"));
         Status::Failed
     });
     ExitCode::from(status as u8)
 }
 
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        if !error.use_stderr() {
+            error.exit();
+        }
+        // The message quotes the arguments, and a file's name can pass for an option.
+        error.to_string().lines().for_each(terminal::say);
+        std::process::exit(Status::Failed as i32)
+    })
+}
+
 fn dispatch(cli: Cli) -> Result<Status> {
     if let Some(threads) = cli.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     match cli.command {
         Command::Info(args) => info::run(args).map(|()| Status::Done),

@@ -1,7 +1,7 @@
 //! Output files: written whole or not at all, and never over an input.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -41,6 +41,9 @@ impl Output {
     }
 
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        if self.is_stdout() && io::stdout().is_terminal() {
+            return terminal::print(String::from_utf8_lossy(bytes.as_ref()));
+        }
         self.write_with(|out| out.write_all(bytes.as_ref()))
     }
 

@@ -1,6 +1,7 @@
 //! Studies of many pairs: their tables, votes to scores, and rate-quality curves.
 
 pub mod bd_rate;
+pub mod codecs;
 pub mod heatmap;
 mod pchip;
 pub mod results;

@@ -1,14 +1,21 @@
 use crate::lab::{Lab, assert_near, numbers, texts};
 
-const PAIRS: &str = "reference,distorted\nref.ply,good.ply\nbad.ply,good.ply\nref.ply,bad.ply\nref.ply,later.ply\ngood.ply,ref.ply\n";
+const PAIRS: &str =
+    "reference,distorted\nref.ply,good.ply\nbad.ply,good.ply\nref.ply,bad.ply\nref.ply,later.ply\ngood.ply,ref.ply\n";
 
 #[test]
 fn a_spreadsheets_table_passes_through_and_gets_the_scores_of_score() {
     let lab = Lab::new();
     lab.write("lists/a.bin", [0; 750]);
     let absolute = lab.path("bad.ply");
-    let rows = format!("..\\ref.ply;..\\good.ply;4,5;=A1;7;a.bin\r\n;;;;;\r\n../ref.ply; {} ;1,25;;8;\r\n", absolute.display());
-    lab.write("lists/pairs.csv", format!("\u{feff}My study;;\r\nReference;Distorted;MOS;Remark;Score;bitstream\r\n{rows}"));
+    let rows = format!(
+        "..\\ref.ply;..\\good.ply;4,5;=A1;7;a.bin\r\n;;;;;\r\n../ref.ply; {} ;1,25;;8;\r\n",
+        absolute.display()
+    );
+    lab.write(
+        "lists/pairs.csv",
+        format!("\u{feff}My study;;\r\nReference;Distorted;MOS;Remark;Score;bitstream\r\n{rows}"),
+    );
     lab.run("batch lists/pairs.csv -o out.csv").exits(0);
 
     let (results, single) = (lab.table("out.csv"), lab.run("score ref.ply good.ply bad.ply --csv").table());
@@ -35,7 +42,10 @@ fn a_failed_pair_spoils_only_its_row() {
     lab.run("batch pairs.csv -o out.csv").exits(2).says("3 failed");
     let results = lab.table("out.csv");
     let errors = texts(&results, "error");
-    assert!(errors[0].contains("cut.ply") && errors[1].contains("none.ply") && errors[2].contains("line 4"), "{errors:?}");
+    assert!(
+        errors[0].contains("cut.ply") && errors[1].contains("none.ply") && errors[2].contains("line 4"),
+        "{errors:?}"
+    );
     assert_eq!((errors[3], &texts(&results, "score")[..3]), ("", &["", "", ""][..]));
     assert!(texts(&results, "score")[3].parse::<f64>().unwrap() > 4.0);
 }
@@ -66,7 +76,10 @@ fn no_row_is_reused_once_its_files_or_options_change() {
 #[test]
 fn a_killed_batch_resumes_with_no_row_lost_or_doubled() {
     let lab = Lab::new();
-    lab.write("pairs.csv", "reference,distorted\nref.ply,good.ply\nref.ply,bad.ply\nlater.ply,good.ply\nref.ply,good.ply\n");
+    lab.write(
+        "pairs.csv",
+        "reference,distorted\nref.ply,good.ply\nref.ply,bad.ply\nlater.ply,good.ply\nref.ply,good.ply\n",
+    );
     lab.write("out.csv", "earlier results");
     // The batch waits at the named pipe, and opening its other end waits for the batch.
     lab.shell("mkfifo later.ply").exits(0);
@@ -97,7 +110,8 @@ fn shards_together_equal_the_single_run() {
         crate::common::skipped("GNU parallel is not installed");
     }
     for (shards, script) in scripts {
-        lab.shell(&format!("rm -f part*; {script}; awk 'NR == 1 || FNR > 1' part{{1..{shards}}}.csv > joined.csv")).exits(0);
+        lab.shell(&format!("rm -f part*; {script}; awk 'NR == 1 || FNR > 1' part{{1..{shards}}}.csv > joined.csv"))
+            .exits(0);
         assert_eq!(lab.read("joined.csv"), lab.read("all.csv"));
     }
     for shard in ["0/3", "4/3", "2"] {
@@ -112,7 +126,13 @@ fn each_sequence_gets_its_mean_worst_and_fifth_percentile() {
     lab.write("results.csv", format!("sequence,codec,frame,score\n{frames}walk,b,0,4.5\nwalk,b,1,\n"));
     let table = lab.run("summary results.csv --csv").exits(0).table();
     assert_eq!(texts(&table, "codec"), ["a", "b"]);
-    let expected = [("scored", [11.0, 1.0]), ("failed", [0.0, 1.0]), ("mean", [3.0, 4.5]), ("worst", [2.0, 4.5]), ("p5", [2.1, 4.5])];
+    let expected = [
+        ("scored", [11.0, 1.0]),
+        ("failed", [0.0, 1.0]),
+        ("mean", [3.0, 4.5]),
+        ("worst", [2.0, 4.5]),
+        ("p5", [2.1, 4.5]),
+    ];
     for (column, values) in expected {
         assert_near(&numbers(&table, column), &values, 1e-9);
     }
@@ -120,5 +140,8 @@ fn each_sequence_gets_its_mean_worst_and_fifth_percentile() {
     lab.write("pairs.csv", "qp,reference,distorted\n1,ref.ply,ref.ply\n2,ref.ply,bad.ply\n1,bad.ply,bad.ply\n");
     let printed = lab.run("batch pairs.csv -o out.csv --group-by qp").exits(0).out;
     assert_eq!(printed, lab.run("summary out.csv --group-by qp").out);
-    assert_eq!(printed.lines().nth(1).unwrap().split_whitespace().collect::<Vec<_>>(), ["1", "2", "0", "5.00", "5.00", "5.00"]);
+    assert_eq!(
+        printed.lines().nth(1).unwrap().split_whitespace().collect::<Vec<_>>(),
+        ["1", "2", "0", "5.00", "5.00", "5.00"]
+    );
 }

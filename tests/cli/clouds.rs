@@ -17,9 +17,13 @@ fn scaled(cloud: &Cloud, factor: f32) -> Cloud {
 fn assert_finite(report: &Value) {
     let figures = ["features", "metrics", "models"].iter().flat_map(|part| report[part].as_object().unwrap());
     for (name, _) in figures.filter(|(_, value)| value.is_null()) {
-        assert!(name.ends_with("_psnr") && report["metrics"][name.replace("_psnr", "_mse")] == 0.0, "{name} in {report}");
+        assert!(
+            name.ends_with("_psnr") && report["metrics"][name.replace("_psnr", "_mse")] == 0.0,
+            "{name} in {report}"
+        );
     }
-    let scores = [&report["interval"][0], &report["score"], &report["interval"][1]].map(|score| score.as_f64().unwrap());
+    let scores =
+        [&report["interval"][0], &report["score"], &report["interval"][1]].map(|score| score.as_f64().unwrap());
     assert!([&[1.0], &scores[..], &[5.0]].concat().is_sorted(), "{report}");
 }
 
@@ -46,7 +50,8 @@ fn any_two_odd_clouds_get_a_finite_result() {
         reports.iter().for_each(assert_finite);
         assert_eq!(reports[index]["score"], 5.0, "{name}");
     }
-    let notes = [("one", "too few"), ("copies", "Merged 1999"), ("normals", "normals were ignored"), ("bare", "no color")];
+    let notes =
+        [("one", "too few"), ("copies", "Merged 1999"), ("normals", "normals were ignored"), ("bare", "no color")];
     for (name, note) in notes {
         lab.run(&format!("score {name}.ply ref.ply")).says(note);
     }
@@ -66,7 +71,11 @@ fn a_distant_pair_scores_the_same_first_or_later_in_the_list() {
 #[test]
 fn a_file_that_cannot_be_scored_is_named_with_its_cause() {
     let lab = Lab::new();
-    let header = |rows: u64| format!("ply\nformat ascii 1.0\nelement vertex {rows}\nproperty float x\nproperty float y\nproperty float z\nend_header\n");
+    let header = |rows: u64| {
+        format!(
+            "ply\nformat ascii 1.0\nelement vertex {rows}\nproperty float x\nproperty float y\nproperty float z\nend_header\n"
+        )
+    };
     lab.write("empty.ply", "");
     lab.write("nan.ply", header(1) + "nan 0 0\n");
     lab.write("promise.ply", header(4_000_000_000) + "0 0 0\n");

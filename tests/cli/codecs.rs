@@ -2,13 +2,22 @@ use crate::lab::{Lab, assert_near, numbers, texts};
 
 /// A curve's rows, under the columns `codec,rate,bytes,score` and then those of `rest`.
 fn curve(codec: &str, bytes: u32, rest: &str) -> String {
-    [2.0, 3.2, 3.9, 4.4].iter().zip(1..).map(|(score, rate)| format!("{codec},r{rate},{},{score},{rest}\n", bytes * rate * rate)).collect()
+    [2.0, 3.2, 3.9, 4.4]
+        .iter()
+        .zip(1..)
+        .map(|(score, rate)| format!("{codec},r{rate},{},{score},{rest}\n", bytes * rate * rate))
+        .collect()
 }
 
 #[test]
 fn each_content_has_its_own_curves_and_the_mean_follows() {
     let lab = Lab::new();
-    let rows = [curve("old", 100, "a.ply"), curve("new", 50, "a.ply"), curve("old", 3000, "b.ply"), curve("new", 3300, "b.ply")];
+    let rows = [
+        curve("old", 100, "a.ply"),
+        curve("new", 50, "a.ply"),
+        curve("old", 3000, "b.ply"),
+        curve("new", 3300, "b.ply"),
+    ];
     lab.write("results.csv", format!("codec,rate,bytes,score,reference\n{}", rows.concat()));
     let table = lab.run("bd-rate results.csv --anchor old --csv").exits(0).table();
     assert_eq!(texts(&table, "content"), ["a.ply", "b.ply", "(mean)"]);
@@ -21,9 +30,18 @@ fn each_content_has_its_own_curves_and_the_mean_follows() {
 #[test]
 fn a_sequences_frames_are_averaged_into_one_point_per_rate() {
     let lab = Lab::new();
-    let rows = [curve("old", 300, "1.ply,s"), curve("old", 100, "2.ply,s"), curve("new", 50, "1.ply,s"), curve("new", 50, "2.ply,s")];
+    let rows = [
+        curve("old", 300, "1.ply,s"),
+        curve("old", 100, "2.ply,s"),
+        curve("new", 50, "1.ply,s"),
+        curve("new", 50, "2.ply,s"),
+    ];
     lab.write("results.csv", format!("codec,rate,bytes,score,reference,sequence\n{}", rows.concat()));
-    assert_near(&numbers(&lab.run("bd-rate results.csv --anchor old --csv").exits(0).table(), "percent"), &[-75.0], 1e-9);
+    assert_near(
+        &numbers(&lab.run("bd-rate results.csv --anchor old --csv").exits(0).table(), "percent"),
+        &[-75.0],
+        1e-9,
+    );
 
     // A point that lacks a frame would not be the mean of the same frames as the rest.
     lab.write("results.csv", format!("codec,rate,bytes,score,reference,sequence\n{}", rows[..3].concat()));
@@ -35,7 +53,12 @@ fn a_sequences_frames_are_averaged_into_one_point_per_rate() {
 #[test]
 fn what_cannot_be_compared_is_named() {
     let lab = Lab::new();
-    let rows = [curve("old", 100, "a"), curve("new", 50, "a"), curve("old", 100, "b"), curve("new", 50, "b").replace("3.9", "3.1")];
+    let rows = [
+        curve("old", 100, "a"),
+        curve("new", 50, "a"),
+        curve("old", 100, "b"),
+        curve("new", 50, "b").replace("3.9", "3.1"),
+    ];
     lab.write("results.csv", format!("codec,rate,bytes,score,content\n{}", rows.concat()));
     let printed = lab.run("bd-rate results.csv --anchor old").exits(0).out;
     assert!(printed.contains("[1] new does not rise") && printed.contains("[2] only 1 of 2 contents"), "{printed}");

@@ -22,7 +22,9 @@ fn no_output_replaces_an_input_under_any_name() {
     lab.run("batch pairs.csv -o pairs.csv").exits(2).says("it is the input");
     lab.run("votes votes.csv -o votes.csv").exits(2).says("it is the input");
     lab.run("score --heatmap ref.ply good.ply bad.ply").exits(2).says("not an earlier heat map");
-    lab.shell("ln pairs.csv out.csv.partial && \"$0\" batch pairs.csv -o out.csv").exits(2).says("other than partial results");
+    lab.shell("ln pairs.csv out.csv.partial && \"$0\" batch pairs.csv -o out.csv")
+        .exits(2)
+        .says("other than partial results");
     assert!(inputs() == before);
 }
 
@@ -40,7 +42,9 @@ fn an_output_keeps_its_link_and_its_permissions() {
 fn a_write_that_fails_midway_leaves_the_old_file_and_nothing_else() {
     let lab = Lab::new();
     lab.write("heat.ply", "old");
-    lab.shell("trap '' XFSZ; ulimit -f 8; \"$0\" score ref.ply good.ply --heatmap heat.ply").exits(2).says("cannot write heat.ply");
+    lab.shell("trap '' XFSZ; ulimit -f 8; \"$0\" score ref.ply good.ply --heatmap heat.ply")
+        .exits(2)
+        .says("cannot write heat.ply");
     assert_eq!(lab.read("heat.ply"), b"old");
     assert_eq!(lab.shell("ls -A | wc -l").out, "4\n");
     lab.shell("\"$0\" score ref.ply good.ply > /dev/full").exits(2).says("cannot write to standard output");
@@ -74,5 +78,7 @@ fn a_files_name_steers_neither_a_terminal_nor_a_spreadsheet() {
     }
     assert_eq!(lab.run(&format!("score ref.ply {name} --json")).json()[0]["distorted"]["name"], name);
     assert!(lab.run(&format!("score ref.ply {name} --csv")).out.contains("ref.ply,\"'=a"));
-    assert!(!lab.run(&format!("score ref.ply good.ply --{name}")).exits(2).err.contains(['\u{1b}', '\u{9b}', '\u{202e}']));
+    assert!(
+        !lab.run(&format!("score ref.ply good.ply --{name}")).exits(2).err.contains(['\u{1b}', '\u{9b}', '\u{202e}'])
+    );
 }

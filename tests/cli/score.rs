@@ -12,7 +12,10 @@ fn json_is_the_librarys_report_for_any_number_of_threads() {
     let report = |name| reference.compare(name, read(name), &Options::default()).unwrap().report;
     let expected = ["good.ply", "bad.ply"].map(|name| serde_json::to_value(report(name)).unwrap());
     for threads in [1, 3] {
-        assert_eq!(lab.run(&format!("score ref.ply good.ply bad.ply --json --threads {threads}")).exits(0).json(), expected);
+        assert_eq!(
+            lab.run(&format!("score ref.ply good.ply bad.ply --json --threads {threads}")).exits(0).json(),
+            expected
+        );
     }
 }
 
@@ -53,7 +56,8 @@ fn the_exit_status_tells_a_low_score_from_an_error() {
 fn a_model_can_be_chosen_by_name_or_by_file() {
     let lab = Lab::new();
     lab.write("mine.json", include_bytes!("../../models/local.json"));
-    let models = |model| lab.run(&format!("score ref.ply bad.ply --json --model {model}")).exits(0).json()[0]["models"].clone();
+    let models =
+        |model| lab.run(&format!("score ref.ply bad.ply --json --model {model}")).exits(0).json()[0]["models"].clone();
     assert_eq!(models("local").as_object().unwrap().keys().collect::<Vec<_>>(), ["local"]);
     assert_eq!(models("mine.json"), models("local"));
 }
@@ -70,7 +74,11 @@ fn the_heat_map_holds_each_points_distances() {
     assert_eq!(ply::read("", &bytes, None).unwrap().positions, damaged.positions);
     let row_bytes = 12 + 3 + 10 * 4;
     let (header, body) = bytes.split_at(bytes.len() - damaged.positions.len() * row_bytes);
-    assert!(str::from_utf8(header).unwrap().contains("blue\nproperty float scalar_color\nproperty float scalar_point_color\n"));
+    assert!(
+        str::from_utf8(header)
+            .unwrap()
+            .contains("blue\nproperty float scalar_color\nproperty float scalar_point_color\n")
+    );
     for (index, row) in body.chunks(row_bytes).enumerate() {
         let [patch, point] = [15, 19].map(|at| f32::from_le_bytes(row[at..at + 4].try_into().unwrap()));
         assert_near(&[point.into()], &[if index == 7 { 128.0 / 3.0 } else { 0.0 }], 1e-4);
@@ -88,9 +96,13 @@ fn every_command_has_help_with_examples() {
     let lab = Lab::new();
     let help = lab.run("--help").exits(0).out;
     let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> = commands.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    let commands: Vec<_> =
+        commands.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
     assert!(commands.contains(&"score"));
     for command in commands {
-        assert!(lab.run(&format!("{command} --help")).exits(0).out.contains(&format!("\n  pointgrade {command} ")), "{command}");
+        assert!(
+            lab.run(&format!("{command} --help")).exits(0).out.contains(&format!("\n  pointgrade {command} ")),
+            "{command}"
+        );
     }
 }

@@ -3,15 +3,28 @@ use crate::lab::{Lab, assert_near, numbers, texts};
 
 /// A row per stimulus and a digit per subject. Subject 0 is erratic; subject 2 is only generous.
 const PANEL: [&str; 12] = [
-    "1152432432333333", "4543323222123113", "1242223333343332", "5455544354354555", "3343233332333343", "4243222322122222",
-    "1132111212122231", "5354333443353332", "4553424334435543", "3233323322243342", "5254433434444543", "3243433333333334",
+    "1152432432333333",
+    "4543323222123113",
+    "1242223333343332",
+    "5455544354354555",
+    "3343233332333343",
+    "4243222322122222",
+    "1132111212122231",
+    "5354333443353332",
+    "4553424334435543",
+    "3233323322243342",
+    "5254433434444543",
+    "3243433333333334",
 ];
 
 #[test]
 fn both_layouts_give_what_the_sureal_package_gives() {
     // From `MosModel.run_modeling(subject_rejection=True)` in sureal 0.9.0, which rejects subject 0.
     let mos = [2.933333, 2.466667, 2.8, 4.4, 3.0, 2.2, 1.666667, 3.4, 3.8, 2.733333, 3.733333, 3.133333];
-    let errors = [0.248168, 0.290593, 0.174574, 0.190238, 0.138013, 0.174574, 0.186871, 0.213809, 0.242997, 0.181703, 0.206252, 0.133333];
+    let errors = [
+        0.248168, 0.290593, 0.174574, 0.190238, 0.138013, 0.174574, 0.186871, 0.213809, 0.242997, 0.181703, 0.206252,
+        0.133333,
+    ];
     let student_t = 2.144787;
 
     let lab = Lab::new();
@@ -61,7 +74,8 @@ fn a_tests_vote_files_feed_batch_from_any_folder() {
     let lab = Lab::new();
     let file = |subject, [hidden, bad]: [u8; 2]| {
         let trials = [("good.ply", 1, true), ("ref.ply", hidden, false), ("bad.ply", bad, false)];
-        let rows = trials.map(|(file, vote, training)| format!("{subject},acr,jar,ref.ply,{file},{vote},5.1,{training}\n"));
+        let rows =
+            trials.map(|(file, vote, training)| format!("{subject},acr,jar,ref.ply,{file},{vote},5.1,{training}\n"));
         format!("subject,method,content,reference,distorted,vote,seconds,training\n{}", rows.concat())
     };
     lab.write("votes/a.csv", file("a", [4, 1]));
@@ -69,7 +83,9 @@ fn a_tests_vote_files_feed_batch_from_any_folder() {
     lab.write("votes/b-again.csv", file("b", [5, 3]));
     lab.run("votes votes/a.csv -o votes/scores.csv").exits(0).says("give --root");
     for (options, scores) in [("--root . ", "votes/scores.csv"), ("", "scores.csv")] {
-        lab.run(&format!("votes votes/a.csv votes/b.csv votes/b-again.csv {options}-o {scores}")).exits(0).says("2 votes that came twice");
+        lab.run(&format!("votes votes/a.csv votes/b.csv votes/b-again.csv {options}-o {scores}"))
+            .exits(0)
+            .says("2 votes that came twice");
         lab.run(&format!("batch {scores} -o results.csv")).exits(0);
         let results = lab.table("results.csv");
         assert_eq!(texts(&results, "content"), ["jar", "jar"]);
@@ -84,7 +100,9 @@ fn another_scale_is_refused_until_it_is_named() {
     lab.write("lists/pairs.csv", "reference,distorted,codec\n../ref.ply,../bad.ply,x\n");
     lab.run("votes votes.csv -o scores.csv").exits(2).says("line 2: a \"0\" is not on the scale of 1 to 5");
     assert!(!lab.path("scores.csv").exists());
-    lab.run("votes votes.csv -o scores.csv --scale 0:100 --pairs lists/pairs.csv").exits(0).says("no such file: hidden");
+    lab.run("votes votes.csv -o scores.csv --scale 0:100 --pairs lists/pairs.csv")
+        .exits(0)
+        .says("no such file: hidden");
     let scores = lab.table("scores.csv");
     assert_eq!(scores.texts(&scores.rows[0], &["distorted", "codec", "mos", "votes"]), ["bad.ply", "x", "2", "2"]);
 }

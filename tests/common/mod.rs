@@ -17,9 +17,14 @@ pub fn shared() -> Option<PathBuf> {
 fn folder(variable: &str) -> Option<PathBuf> {
     let path = std::env::var_os(variable).map(PathBuf::from);
     if path.is_none() {
-        let thread = std::thread::current();
-        // The harness would swallow `eprintln!`.
-        writeln!(std::io::stderr(), "skipped {}: {variable} is not set", thread.name().unwrap_or("a test")).unwrap();
+        skipped(&format!("{variable} is not set"));
     }
     path
+}
+
+/// Says that the running test, or a part of it, is skipped.
+pub fn skipped(why: &str) {
+    let line = format!("skipped {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
+    // The harness would swallow `eprintln!`.
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
