@@ -64,7 +64,7 @@ pub fn scorer(model: &str) -> Result<Scorer> {
         Path::new(model).exists(),
         "the model {model} is neither a file nor one of: default, patch, local, geometry"
     );
-    Ok(Scorer::from_json(model, &bytes(Path::new(model), 64 << 20)?)?)
+    Ok(Scorer::from_json(model, &bytes(Path::new(model), pointgrade::model::MAX_BYTES as u64)?)?)
 }
 
 /// The folder that the paths in a table start from.

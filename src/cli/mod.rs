@@ -2,14 +2,17 @@
 
 mod batch;
 mod bd_rate;
+mod evaluate;
 mod info;
 mod input;
 mod journal;
 mod output;
+mod ratings;
 mod score;
 mod scoring;
 mod summary;
 mod terminal;
+mod train;
 mod votes;
 
 use std::process::ExitCode;
@@ -45,6 +48,8 @@ enum Command {
     Summary(summary::Args),
     BdRate(bd_rate::Args),
     Votes(votes::Args),
+    Train(train::Args),
+    Evaluate(evaluate::Args),
 }
 
 /// How a command ended, from best to worst.
@@ -85,5 +90,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Summary(args) => summary::run(args).map(|()| Status::Done),
         Command::BdRate(args) => bd_rate::run(args).map(|()| Status::Done),
         Command::Votes(args) => votes::run(args).map(|()| Status::Done),
+        Command::Train(args) => train::run(args).map(|()| Status::Done),
+        Command::Evaluate(args) => evaluate::run(args).map(|()| Status::Done),
     }
 }

@@ -23,6 +23,16 @@ pub fn names() -> impl Iterator<Item = String> {
     patch.chain(local::NAMES.map(|name| format!("local.{name}"))).chain(pair)
 }
 
+/// Whether the feature is measured only where both clouds have color.
+pub fn needs_color(name: &str) -> bool {
+    name.starts_with("local.") || name.contains(".color.")
+}
+
+/// Whether both clouds of the pair had color.
+pub fn has_color(features: &Features) -> bool {
+    features.keys().any(|name| needs_color(name))
+}
+
 /// Whose points look for matches in the other cloud.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {

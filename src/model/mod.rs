@@ -1,23 +1,29 @@
-//! From features to a predicted opinion score.
+//! From features to a predicted opinion score. `docs/model-card.md` says how well that works.
 
 mod file;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod learn;
+mod limits;
 mod scorer;
+#[cfg(test)]
+mod tests;
 
-pub use file::Model;
+pub use file::{MAX_BYTES, Model, Training};
 pub use scorer::{Prediction, Scorer};
 
 /// Why a model could not be read or applied.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The file is not a usable model.
-    #[error("{name} is not a usable model file: {cause}")]
-    Damaged {
-        /// The file's name.
-        name: String,
-        /// What is wrong with it.
-        cause: String,
-    },
-    /// The pair lacks a feature that the model reads.
-    #[error("the model needs the feature {0}, which this pair does not have")]
-    Missing(String),
+    #[error("{name} is damaged or is not a model file: {cause}")]
+    Damaged { name: String, cause: String },
+    #[error("{0} is over the limit of {limit} MiB for a model file", limit = MAX_BYTES >> 20)]
+    TooLarge(String),
+    #[error("{name} is a model file of a later version (schema {schema}); update pointgrade to use it")]
+    Later { name: String, schema: u64 },
+    #[error("{name} needs the feature {feature:?}, which is unknown to this version of pointgrade")]
+    UnknownFeature { name: String, feature: String },
+    #[error("the model {0:?} needs color in both clouds; the default score and the geometry model do not")]
+    NeedsColor(String),
+    #[error("the model {model:?} needs a finite value for the feature {feature}")]
+    Missing { model: String, feature: String },
 }

@@ -1,0 +1,1 @@
+//! The model files and the scorer, on made-up features.
