@@ -6,7 +6,7 @@ use crate::search::nearest::Nearest;
 use crate::search::{Bounds, Tree};
 
 /// How many neighbors a cloud's radius holds, typically.
-const NEIGHBORS: usize = 12;
+pub const NEIGHBORS: usize = 12;
 /// How many points the radius and the extent are estimated from.
 const SAMPLES: usize = 2048;
 

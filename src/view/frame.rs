@@ -36,9 +36,9 @@ pub struct Layer {
     /// Three floats a point.
     #[serde(with = "preserve")]
     pub positions: JsValue,
-    /// Four bytes a point, if it has color.
+    /// Red, green, blue and growth for each point.
     #[serde(with = "preserve")]
-    pub colors: JsValue,
+    pub looks: JsValue,
     /// Each point's patch, if `values` are per patch.
     #[serde(with = "preserve")]
     pub patches: JsValue,

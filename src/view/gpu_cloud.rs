@@ -15,7 +15,7 @@ const ROW: usize = 1024;
 /// Holds what was last drawn of one side, and uploads only the arrays that have changed.
 #[derive(Default)]
 pub struct GpuCloud {
-    /// Position, color, patch and distance, at the shader's locations.
+    /// Position, look, patch and distance, at the shader's locations.
     attributes: [(JsValue, Option<WebGlBuffer>); 4],
     table: Option<(JsValue, Texture2D)>,
 }
@@ -26,7 +26,7 @@ impl GpuCloud {
         let none = JsValue::UNDEFINED;
         let formats = [
             (&layer.positions, 3, Gl::FLOAT, 12),
-            (&layer.colors, 4, Gl::UNSIGNED_BYTE, 4),
+            (&layer.looks, 4, Gl::UNSIGNED_BYTE, 4),
             (&layer.patches, 1, Gl::UNSIGNED_INT, 4),
             (if layer.patches.is_object() { &none } else { &layer.values }, 1, Gl::FLOAT, 4),
         ];

@@ -23,7 +23,6 @@ const PICK_REACH: f64 = 8.0;
 /// What gives points their color. The numbers are those of `points.vert`.
 #[derive(Clone, Copy)]
 enum Paint {
-    Plain,
     Color,
     PatchDistance,
     PointDistance,
@@ -32,11 +31,10 @@ enum Paint {
 
 impl Paint {
     fn of(layer: &Layer) -> Self {
-        match [&layer.patches, &layer.values, &layer.colors].map(|array| array.is_object()) {
-            [true, ..] => Self::PatchDistance,
-            [_, true, _] => Self::PointDistance,
-            [.., true] => Self::Color,
-            _ => Self::Plain,
+        match (layer.values.is_object(), layer.patches.is_object()) {
+            (false, _) => Self::Color,
+            (true, true) => Self::PatchDistance,
+            (true, false) => Self::PointDistance,
         }
     }
 }

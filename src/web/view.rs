@@ -16,6 +16,8 @@ use crate::view::{inspect, renderer};
 
 /// About how many points stand for a whole cloud, in sums that must not hold up the page.
 const SAMPLES: u32 = 50_000;
+/// The color of a cloud that has none.
+const PLASTER: [u8; 3] = [219, 217, 212];
 
 /// A cloud as the element holds it. Its points stay in file order, which is the order of the heat maps.
 #[derive(Serialize, Deserialize)]
@@ -23,9 +25,10 @@ struct Drawing {
     origin: [f64; 3],
     #[serde(with = "preserve")]
     positions: Float32Array,
-    /// Four bytes a point, because GPUs are slow to read three.
+    /// Red, green, blue and growth for each point.
     #[serde(with = "preserve")]
-    colors: JsValue,
+    looks: Uint8Array,
+    colored: bool,
     center: [f64; 3],
     half: [f64; 3],
     diameter: f64,
@@ -61,13 +64,12 @@ pub fn read_drawing(name: &str, bytes: Vec<u8>) -> Result<JsValue, JsError> {
     let mut cloud = ply::read(name, &bytes, None)?;
     drop(bytes);
     cloud.normals = None;
-    let colors = cloud.colors.take().map(|colors| {
-        let padded: Vec<_> = colors.into_iter().map(|[red, green, blue]| [red, green, blue, 255]).collect();
-        Uint8Array::from(padded.as_flattened())
-    });
-    let Outline { center, half, diameter } = Outline::of(&cloud);
-    let positions = cloud.positions.as_flattened().into();
-    Ok(to_value(&Drawing { origin: cloud.origin, positions, colors: colors.into(), center, half, diameter })?)
+    let Outline { center, half, diameter, growth } = Outline::of(&cloud);
+    let colors = cloud.colors.iter().flatten().chain(std::iter::repeat(&PLASTER));
+    let looks: Vec<_> = colors.zip(growth).map(|(&[red, green, blue], growth)| [red, green, blue, growth]).collect();
+    let (positions, looks) = (cloud.positions.as_flattened().into(), looks.as_flattened().into());
+    let (origin, colored) = (cloud.origin, cloud.colors.is_some());
+    Ok(to_value(&Drawing { origin, positions, looks, colored, center, half, diameter })?)
 }
 
 /// The camera that shows all of a stage.

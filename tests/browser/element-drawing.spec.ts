@@ -25,7 +25,7 @@ test("a point of color 128 reads back as 128, and surfaces are closed, sparse on
 
 test("damage in one region lights that region and no other", async ({ page, write }) => {
   const points = sphere(60000);
-  const damaged = noisy(points, { position: 3, color: 90, where: ([x, y, z]) => x > 20 && y > 20 && z > 50 });
+  const damaged = noisy(points, { position: 3, color: 90, where: ([x, y, z]) => x > 45 && y > 45 && z > 30 });
   await add(page, { reference: write("a.ply", ply(points)).url, distorted: write("b.ply", ply(damaged)).url });
   await set(page, { map: "overall" });
   await fired(page, "load", "score");
@@ -38,7 +38,8 @@ test("damage in one region lights that region and no other", async ({ page, writ
       for (const center of [150, 450]) {
         const here = hot.filter(({ x }) => Math.abs(x - center) < 150);
         expect(here.length, map).toBeGreaterThan(300);
-        expect(here.filter(({ x, y }) => x < center - 5 || y > 155)).toEqual([]);
+        // Patches reach past the damage, but not out of its quarter.
+        expect(here.filter(({ x, y }) => x < center - 5 || y > 155).length, map).toBe(0);
       }
     }
   }

@@ -8,7 +8,7 @@ test.beforeEach(async ({ page, embed }) => {
 });
 
 test("it scores as score() does, from a File and from bytes, with a given model and peak", async ({ page, pair }) => {
-  await add(page, { model: "patch", peak: 255 });
+  await add(page, { model: "local", peak: 255 });
   const expected = await run(
     page,
     async (element, pair) => {
@@ -17,7 +17,7 @@ test("it scores as score() does, from a File and from bytes, with a given model 
       );
       Object.assign(element, { reference: new File([a], "<b>a</b>.ply"), distorted: b });
       const { score } = await import("/pkg/pointgrade.js");
-      return score(element.reference, b, { model: "patch", peak: 255 });
+      return score(element.reference, b, { model: "local", peak: 255 });
     },
     pair,
   );

@@ -1,23 +1,26 @@
 // Clouds as they are drawn, and the store that fetches and reads each source once.
 import { inWorker } from "../engine/pool.ts";
 import { type Source, toFile } from "../engine/source.ts";
+import { loadWasm } from "../engine/wasm.ts";
 import { type CloudPoint, SIDES, type Triple } from "./types.ts";
 
 /** What `read_drawing` in src/web/view.rs gives. */
 export interface Cloud {
   origin: Triple;
   positions: Float32Array;
-  colors?: Uint8Array;
+  /** Red, green, blue and growth for each point. */
+  looks: Uint8Array;
+  colored: boolean;
   center: Triple;
   half: Triple;
   diameter: number;
 }
 
-export function pointOf({ origin, positions, colors }: Cloud, index: number): CloudPoint {
+export function pointOf({ origin, positions, looks, colored }: Cloud, index: number): CloudPoint {
   return {
     index,
     position: origin.map((start, axis) => start + positions[3 * index + axis]) as Triple,
-    color: colors ? ([...colors.subarray(4 * index, 4 * index + 3)] as Triple) : null,
+    color: colored ? ([...looks.subarray(4 * index, 4 * index + 3)] as Triple) : null,
   };
 }
 
@@ -47,7 +50,11 @@ export class Entry {
     try {
       const file = await this.file;
       this.name = file.name;
-      this.cloud = (await inWorker("read_drawing", [file.name, file], this.#abort.signal)) as Cloud;
+      const { signal } = this.#abort;
+      // A file past a limit is refused from its header, before the rest is in memory.
+      const header = file.slice(0, (await loadWasm()).max_header_bytes());
+      if (header.size < file.size) await inWorker("check_ply", [file.name, header, file.size], signal);
+      this.cloud = (await inWorker("read_drawing", [file.name, file], signal)) as Cloud;
       return this.cloud;
     } catch (error) {
       this.failed = true;

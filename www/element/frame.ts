@@ -12,7 +12,7 @@ const MOST_PIXELS = 8192;
 interface Layer {
   origin: Triple;
   positions: Float32Array;
-  colors?: Uint8Array;
+  looks: Uint8Array;
   patches?: Uint32Array;
   values?: Float32Array;
   diameter: number;
@@ -58,16 +58,16 @@ export function frameOf(settings: Settings, pair: Pair, shot: Shot, panes: Pane[
     const maps = pair.maps?.[direction];
     const pointMaps = settings.perPoint ? pair.pointMaps?.[direction] : undefined;
     const values = legend && showsMap(settings, side) ? (pointMaps ?? maps)?.[legend.map] : undefined;
-    const { origin, positions, colors } = cloud;
+    const { origin, positions, looks, colored } = cloud;
     return {
       origin,
       positions,
-      colors,
+      looks,
       patches: values && !pointMaps ? maps?.patch : undefined,
       values,
       diameter: cloud.diameter * (positive(pointSize) ?? 1),
       fixed: positive(pointSize.match(/(.*)px$/)?.[1]) ?? 0,
-      shaded: settings.shading === "on" || (settings.shading !== "off" && Boolean(values || !colors)),
+      shaded: settings.shading === "on" || (settings.shading !== "off" && Boolean(values || !colored)),
       // WebGL's longest stride is 255 bytes, and a cloud thinned below 50,000 points loses its shape.
       step: settings.blind ? 1 : Math.max(1, Math.floor(Math.min(slowness, 21, positions.length / 3 / 50_000))),
     };

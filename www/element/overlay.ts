@@ -103,7 +103,7 @@ export function card(wasm: Wasm, picked: Picked, close: () => void) {
   const { match, patch } = picked;
   const distances = MAPS.flatMap((map) => {
     const value = patch?.[map];
-    return value === undefined ? [] : row(`Patch ${map}`, html`${short(value)} <span>${wasm.map_unit(map)}</span>`);
+    return value === undefined ? [] : row(`Patch ${map}`, html`${short(value)} <span>(${wasm.map_unit(map)})</span>`);
   });
   return html`<div class="panel card" part="card" role="status">
     <div><b>${capital(picked.side)} point</b><button type="button" aria-label="Close" @click=${close}>×</button></div>

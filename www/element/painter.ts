@@ -20,8 +20,8 @@ interface Gpu {
 export interface PainterHost {
   /** What to draw now. Nothing, if there is nothing to see. */
   frame(): Frame | undefined;
-  /** Called once a frame is on the canvas, with the milliseconds that it took. */
-  presented(frame: Frame, took: number): void;
+  /** Called once a frame is on the canvas, with the milliseconds that it took unless it was there already. */
+  presented(frame: Frame, took?: number): void;
   /** Called when `error` changes. */
   changed(): void;
 }
@@ -45,7 +45,8 @@ export class Painter {
     this.element.className = "picture";
   }
 
-  connect(): void {
+  /** Draws while `owner` is on screen. */
+  connect(owner: Element): void {
     this.#onScreen = Promise.withResolvers();
     this.#observer = new IntersectionObserver((entries) => {
       const onScreen = entries[entries.length - 1].isIntersecting;
@@ -53,7 +54,7 @@ export class Painter {
       this.#onScreen.promise = Promise.resolve(onScreen);
       this.draw();
     });
-    this.#observer.observe(this.element);
+    this.#observer.observe(owner);
     document.addEventListener("visibilitychange", this.draw);
   }
 
@@ -109,7 +110,7 @@ export class Painter {
       this.#shown = undefined;
       return;
     }
-    if (same(wanted, this.#shown) && (this.#gpu || !needContext)) return;
+    if (same(wanted, this.#shown) && (this.#gpu || !needContext)) return this.host.presented(wanted);
     const { Renderer } = await loadWasm();
     while (!this.#gpu && holders.size >= MOST_CONTEXTS) {
       const [idlest] = holders;
@@ -142,6 +143,8 @@ export class Painter {
     const canvas = gl.canvas as HTMLCanvasElement;
     const [width, height] = frame.pixels;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    // Never stretched: a canvas pixel is a screen pixel.
+    this.element.style.cssText = `width:${width / frame.ratio}px;height:${height / frame.ratio}px`;
     renderer.present();
     this.#show(canvas);
     this.#shown = frame;
@@ -166,7 +169,7 @@ export class Painter {
     const { signal } = gpu.listeners;
     const lost = (event: Event) => {
       event.preventDefault();
-      gpu.renderer?.free();
+      free(gpu.renderer);
       gpu.renderer = this.#shown = undefined;
       setTimeout(() => {
         if (signal.aborted || !gl.isContextLost()) return;
@@ -189,7 +192,7 @@ export class Painter {
     listeners.abort();
     if (gl.isContextLost()) this.#shown = undefined;
     if (this.canvas === gl.canvas) this.#show(this.#shown && copyOf(this.canvas));
-    renderer?.free();
+    free(renderer);
     gl.getExtension("WEBGL_lose_context")?.loseContext();
   }
 
@@ -215,6 +218,14 @@ export class Painter {
     if (error === this.error) return;
     this.error = error;
     this.host.changed();
+  }
+}
+
+function free(renderer?: Renderer): void {
+  try {
+    renderer?.free();
+  } catch {
+    // three-d traps if the context is lost in mid-call, and a renderer that has trapped cannot be freed.
   }
 }
 

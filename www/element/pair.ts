@@ -113,7 +113,7 @@ export class Pair {
     this.#reading = undefined;
     this.host.requestUpdate();
     const [reference, distorted] = this.clouds.map((cloud) =>
-      cloud ? { points: cloud.positions.length / 3, color: Boolean(cloud.colors) } : null,
+      cloud ? { points: cloud.positions.length / 3, color: cloud.colored } : null,
     );
     if (!failure) this.emit("load", { reference, distorted });
   }

@@ -158,7 +158,7 @@ export class PointGrade extends Settings {
     if (this.#active) return;
     this.#active = this.#mustLoad = true;
     this.#resizing.observe(this);
-    this.#painter.connect();
+    this.#painter.connect(this);
     this.requestUpdate();
   }
 
@@ -282,8 +282,8 @@ export class PointGrade extends Settings {
     return frameOf(this, this.#pair, shot, this.#panes, this.#size, slowness);
   }
 
-  #presented({ layers }: Frame, took: number): void {
-    if (layers.every((layer) => !layer || layer.step === 1)) this.#slowness = took / FRAME_BUDGET;
+  #presented({ layers }: Frame, took?: number): void {
+    if (took && layers.every((layer) => !layer || layer.step === 1)) this.#slowness = took / FRAME_BUDGET;
     const { clouds, settled } = this.#pair;
     if (!settled || clouds.some((cloud, side) => cloud?.positions !== layers[side]?.positions)) return;
     if (this.#firstFrameDue) {

@@ -18,6 +18,6 @@ float fromBuffer(float stored) {
 }
 
 // A point's diameter in pixels.
-float sizeAt(float depth) {
-    return fixedSize > 0.0 ? fixedSize : clamp(diameter * focal / depth, 1.0, focal / 8.0);
+float sizeAt(float depth, float growth) {
+    return fixedSize > 0.0 ? fixedSize : clamp(growth * diameter * focal / depth, 1.0, focal / 8.0);
 }

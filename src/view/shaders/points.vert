@@ -1,5 +1,5 @@
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 color;
+layout(location = 1) in vec4 look;
 layout(location = 2) in float patchIndex;
 layout(location = 3) in float pointDistance;
 
@@ -33,13 +33,12 @@ vec3 heat(float value) {
 void main() {
     vec3 seen = rotation * (position - target) + translation;
     depth = -seen.z;
-    size = sizeAt(depth);
+    size = sizeAt(depth, look.a / 64.0);
     gl_PointSize = size;
     gl_Position = depth > exp(NEAREST) ? vec4(seen.xy * lens, 0.0, depth) : vec4(2.0, 2.0, 2.0, 1.0);
 
-    if (paint == 0) tint = vec4(0.86, 0.85, 0.83, 1.0);
-    else if (paint == 1) tint = vec4(color / 255.0, 1.0);
-    else if (paint == 2) tint = vec4(heat(patchDistance()), 1.0);
-    else if (paint == 3) tint = vec4(heat(pointDistance), 1.0);
+    if (paint == 0) tint = vec4(look.rgb / 255.0, 1.0);
+    else if (paint == 1) tint = vec4(heat(patchDistance()), 1.0);
+    else if (paint == 2) tint = vec4(heat(pointDistance), 1.0);
     else tint = vec4((ivec4(gl_VertexID + 1) >> ivec4(0, 8, 16, 24)) & 255) / 255.0;
 }

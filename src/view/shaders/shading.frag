@@ -22,7 +22,7 @@ void main() {
     if (shaded == 0 || here == 1.0) return;
 
     // Rings wider than a point see the surface rather than the steps between points.
-    float reach = max(sizeAt(fromBuffer(here)), 1.5);
+    float reach = max(sizeAt(fromBuffer(here), 1.0), 1.5);
     vec2 gradient = vec2(0.0);
     float hollow = 0.0;
     for (int spoke = 0; spoke < SPOKES; spoke++) {
