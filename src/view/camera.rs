@@ -58,7 +58,7 @@ impl Stage {
     pub fn home(&self) -> Camera {
         let [right, up, front] = self.extents();
         let yaw = if right < FLAT * up.min(front) { 90.0 } else { 0.0 };
-        let pitch = if up < FLAT * right.min(front) { 45.0 } else { 0.0 };
+        let pitch = if up < FLAT * right.min(front) { 35.0 } else { 0.0 };
         Camera { yaw, pitch, zoom: 1.0, target: self.center }
     }
 
@@ -97,7 +97,7 @@ impl Stage {
         let (sin, cos) = self.home().pitch.to_radians().sin_cos();
         let tall = (up * cos + around * sin) / SLOPE + around * cos;
         let wide = around * (1.0 / (SLOPE * aspect)).hypot(1.0);
-        1.06 * tall.max(wide)
+        1.1 * tall.max(wide)
     }
 }
 
@@ -234,7 +234,7 @@ mod tests {
     fn a_flat_cloud_is_never_seen_edge_on() {
         for thin in 0..3 {
             let shot = shot([0, 1, 2].map(|axis| f64::from(axis != thin)), "auto", [400.0, 400.0]);
-            assert!(shot.stage.rotation(&shot.camera)[(2, thin)].abs() > 0.7);
+            assert!(shot.stage.rotation(&shot.camera)[(2, thin)].abs() > 0.5);
         }
     }
 

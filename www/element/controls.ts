@@ -70,9 +70,9 @@ export function control(surface: HTMLElement, actions: Actions): void {
   surface.addEventListener("wheel", wheel, { passive: false });
 
   surface.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !actions.movable()) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const drag = ARROWS[event.key]?.map((sign) => sign * KEY_PIXELS);
-    if (drag) actions.move(event.shiftKey ? { pan: drag } : { orbit: drag });
+    if (drag && actions.movable()) actions.move(event.shiftKey ? { pan: drag } : { orbit: drag });
     else if (event.key in ZOOM_KEYS) actions.move({ zoom: ZOOM_KEYS[event.key] });
     else if (event.key === "Enter") actions.pick();
     else if (event.key in actions.keys) actions.keys[event.key]();

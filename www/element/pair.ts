@@ -25,6 +25,8 @@ export class Pair {
   readonly #store = new Store();
   #reading?: AbortController;
   #scoring?: AbortController;
+  /** Asking once is enough: a cancel or a failure must not start it over. */
+  #askedForPoints = false;
   #scoreProgress: Progress = { stage: "reading", fraction: 0 };
 
   constructor(
@@ -60,12 +62,13 @@ export class Pair {
     this.#scoring?.abort();
     this.#scoring = this.maps = this.pointMaps = this.error = undefined;
     this.result = null;
+    this.#askedForPoints = false;
     if (!this.host.blind && this.entries[0] && this.entries[1]) this.#score();
   }
 
   /** Gets the distances of single points, which are too large to fetch before anyone asks. */
   needPointMaps(): void {
-    if (this.result && !this.pointMaps && !this.#scoring && !this.error) this.#score();
+    if (this.result && !this.pointMaps && !this.#askedForPoints) this.#score();
   }
 
   async preload(sources: Source[]): Promise<void> {
@@ -122,6 +125,7 @@ export class Pair {
     this.#scoring = new AbortController();
     const { signal } = this.#scoring;
     const given = this.result ? null : this.host.precomputed;
+    this.#askedForPoints = Boolean(this.result);
     this.#scoreProgress = { stage: given ? "scoring" : "reading", fraction: 0 };
     const [outcome] = await Promise.allSettled([given ?? this.#compute(signal)]);
     if (signal.aborted) return;

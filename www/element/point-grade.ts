@@ -200,7 +200,7 @@ export class PointGrade extends Settings {
   /** @internal */
   protected override firstUpdated(): void {
     const flip = () => this.layout === "flip" && this.#change({ flipped: !this.flipped });
-    const reset = () => this.#reset("user");
+    const reset = () => this.turntable || this.#reset("user");
     control(this.renderRoot.querySelector(".surface") as HTMLElement, {
       movable: () => !this.turntable && this.#pair.clouds.some(Boolean),
       move: (gesture, at) => {

@@ -52,7 +52,7 @@ export const styles = css`
 
   .label { display: flex; align-items: center; gap: 8px; min-width: 0; height: 34px; white-space: nowrap; }
   .label button:last-of-type { margin-right: -5px; }
-  .name { overflow: hidden; text-overflow: ellipsis; }
+  .name { overflow: hidden; text-overflow: ellipsis; pointer-events: auto; }
   .name:empty { display: none; }
 
   .legend { position: absolute; left: 0; bottom: 0; width: min(230px, 100% - 20px); font-size: 12px; pointer-events: none; }
