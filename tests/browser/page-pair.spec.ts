@@ -54,7 +54,7 @@ test("files come one at a time, and swap roles", async ({ page, write }) => {
   await pickWith(page, "Reference b.ply", whole.path);
   await expectScore(page, { score: 5 });
   await button(page, "Start over").click();
-  await expect(page.getByText("Drop two PLY files here")).toBeVisible();
+  await expect(page.getByText("Drop PLY files here")).toBeVisible();
 });
 
 test("no old score stands while a new one is computed, which can be canceled", async ({ page, pair, write }) => {
@@ -153,7 +153,8 @@ test("without WebGL the page scores, and says why there is no picture", async ({
   await pick(page, pair.reference, pair.distorted);
   await expectScore(page, scored(pair.reference, pair.distorted));
   await expect(page.locator("point-grade").getByText(/WebGL/)).toBeVisible();
-  await expect(button(page, "PNG of the view")).toBeDisabled();
+  await button(page, "Export").click();
+  await expect(button(page, "PNG")).toBeDisabled();
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 

@@ -96,7 +96,7 @@ test("a pair is exported as the command line would", async ({ page, pair, folder
   const header = (csv) => String(csv).split("\n")[0];
   expect(header(await saved(page, "CSV"))).toBe(header(pointgrade("score", reference.path, distorted.path, "--csv")));
 
-  const png = await saved(page, "PNG of the view");
+  const png = await saved(page, "PNG");
   expect(png.toString("latin1", 1, 4)).toBe("PNG");
   expect(png.readUInt32BE(16)).toBeCloseTo((await page.locator("point-grade").boundingBox()).width, -1);
 

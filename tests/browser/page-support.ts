@@ -28,6 +28,7 @@ export async function pickWith(page: Page, name: string | RegExp, path: string) 
 }
 
 export async function saved(page: Page, name: string) {
+  if (!(await button(page, name).isVisible())) await button(page, "Export").click();
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
   return readFileSync(await download.path());
 }

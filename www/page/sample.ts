@@ -3,7 +3,7 @@
 import { inWorker } from "../engine/pool.ts";
 import type { Session } from "./session.ts";
 
-const POINTS = 200_000;
+const POINTS = 400_000;
 
 /** By the names of `cloud::sample::Distortion`. */
 export const DISTORTIONS = {

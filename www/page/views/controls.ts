@@ -2,6 +2,7 @@
 
 import { html, svg } from "lit";
 import { live } from "lit/directives/live.js";
+import type { Session } from "../session.ts";
 
 const ICONS = {
   add: "M12 5v14M5 12h14",
@@ -44,3 +45,19 @@ export function menu<T extends string>(label: string, options: [T, string][], va
 
 export const saveButton = (label: string, save: (event: Event) => void, disabled = false) =>
   html`<button class="small" ?disabled=${disabled} @click=${save}>${icon("save")}${label}</button>`;
+
+/** Runs what a button does. The button shows that it is at work, a failure reaches the user, and its menu closes. */
+export function action(session: Session, run: () => unknown) {
+  return async ({ currentTarget }: Event) => {
+    const button = currentTarget as HTMLElement;
+    if (button.ariaBusy) return;
+    button.ariaBusy = "true";
+    try {
+      await run();
+    } catch (error) {
+      session.report(error);
+    }
+    button.ariaBusy = null;
+    button.closest<HTMLElement>("[popover]")?.hidePopover();
+  };
+}

@@ -8,6 +8,8 @@ import { inputValue, segments } from "./controls.ts";
 
 const BINS = 40;
 const REGIONS = 6;
+/** A region under this share of the worst one is not worth a visit. */
+const NEGLIGIBLE = 0.05;
 /** Positions of a slider. It counts in these, so that the keyboard moves it alike on any range. */
 const STEPS = 200;
 
@@ -44,7 +46,7 @@ function sliders({ threshold }: PointGrade, { range, defaultRange, unit }: Legen
         Legend up to <b>${figure(range)}</b>
         ${range === defaultRange ? nothing : html`<button class="link" @click=${() => set({ range: null })}>Reset</button>`}
       </span>
-      <span>${figure(max)} ${unit}</span>
+      <span>${figure(max)}</span>
     </p>
     <label class="field threshold">
       <span>Dim below</span>
@@ -67,7 +69,7 @@ function bars({ reference, distorted, max }: Histogram, range: number, threshold
 }
 
 function regions(view: PointGrade, unit: string) {
-  const worst = view.regions(REGIONS).filter(({ value }) => value > 0);
+  const worst = view.regions(REGIONS).filter(({ value }, _, [first]) => value > NEGLIGIBLE * first.value);
   if (worst.length === 0) return html`<p class="hint">No region differs.</p>`;
   return html`<h3 id="regions">Worst regions</h3>
     <ol class="regions" aria-labelledby="regions">

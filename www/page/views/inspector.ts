@@ -3,9 +3,9 @@
 import { html, nothing } from "lit";
 import { customElement, query } from "lit/decorators.js";
 import type { PointGrade } from "../../element/point-grade.ts";
-import { saveCsv, saveHeatMap, savePairJson, savePicture } from "../exports.ts";
-import { inputValue, menu, saveButton, segments } from "./controls.ts";
+import { inputValue, menu, segments } from "./controls.ts";
 import { damage } from "./damage.ts";
+import { exportMenu } from "./export-menu.ts";
 import { Panel } from "./panel.ts";
 import "./verdict.ts";
 
@@ -29,19 +29,19 @@ export class Inspector extends Panel {
 
   override render() {
     const { session, view } = this;
-    const { reference, shown, open } = session;
+    const { shown, open } = session;
     const stale = shown && shown.file !== open?.file;
     // The distorted cloud waits for its score: reading and drawing it sooner would take the cores that score it.
     return html`<section class="stage" aria-label="View">
         <div class="toolbar">${view ? this.#toolbar(view) : nothing}</div>
-        <point-grade class=${stale ? "stale" : ""} map="overall"
+        <point-grade class=${stale ? "stale" : ""} map="overall" background="#24262e" map-on=${session.sample ? "distorted" : "both"}
           @load=${this.refresh} @score=${this.refresh} @view-change=${this.refresh}
           @error=${(event: CustomEvent<Error>) => session.report(event.detail)}></point-grade>
         <div class="toolbar options">${view && !view.drawingError ? this.#options(view) : nothing}</div>
       </section>
       <div class="cards">
-        <grade-verdict class="card" .session=${session}></grade-verdict>
-        ${view && reference && shown ? [damage(view, this.#set), this.#exports(view, !stale)] : nothing}
+        <grade-verdict .session=${session}></grade-verdict>
+        ${view && shown ? damage(view, this.#set) : nothing}
       </div>`;
   }
 
@@ -75,8 +75,11 @@ export class Inspector extends Panel {
   #toolbar(view: PointGrade) {
     const maps = (this.#hasColor ? MAPS : GEOMETRY_MAPS) as typeof MAPS;
     return [
-      segments("Map", maps, view.map, (map) => this.#set({ map })),
+      segments("Map", maps, view.map, (map) =>
+        this.#set({ map, mapOn: view.mapOn === "neither" ? "both" : view.mapOn }),
+      ),
       segments("Layout", LAYOUTS, view.layout as keyof typeof LAYOUTS, (layout) => this.#set({ layout })),
+      exportMenu(this.session, view),
     ];
   }
 
@@ -94,40 +97,5 @@ export class Inspector extends Panel {
       ${menu("Up axis", AXES, view.up, (up) => this.#set({ up: up as PointGrade["up"] }))}
       ${menu("Depth shading", SHADINGS, view.shading, (shading) => this.#set({ shading: shading as PointGrade["shading"] }))}
       <button class="small" @click=${() => view.resetCamera()}>Reset camera</button>`;
-  }
-
-  #exports(view: PointGrade, current: boolean) {
-    const { session } = this;
-    const off = !current || !session.open?.result;
-    return html`<section class="card" aria-labelledby="export">
-      <h2 id="export">Export this pair</h2>
-      <div class="buttons">
-        ${saveButton(
-          "JSON",
-          this.action(() => savePairJson(session)),
-          off,
-        )}
-        ${saveButton(
-          "CSV",
-          this.action(() => saveCsv(session, "open")),
-          off,
-        )}
-        ${saveButton(
-          "PNG of the view",
-          this.action(() => savePicture(session, view)),
-          off || Boolean(view.drawingError),
-        )}
-        ${saveButton(
-          "Distorted PLY",
-          this.action(() => saveHeatMap(session, view, "distorted")),
-          off,
-        )}
-        ${saveButton(
-          "Reference PLY",
-          this.action(() => saveHeatMap(session, view, "reference")),
-          off,
-        )}
-      </div>
-    </section>`;
   }
 }

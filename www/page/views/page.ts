@@ -82,7 +82,7 @@ export class Page extends Panel {
   #dropTarget(working: boolean) {
     const { session, ready } = this;
     const prompt = html`<p class="prompt">
-      <strong>Drop two PLY files here</strong>
+      <strong>Drop PLY files here</strong>
       The reference, and one distorted cloud or many. Together or one at a time.
     </p>`;
     return html`<section class="drop ${this.dragging ? "dragging" : ""}" aria-label="Files">

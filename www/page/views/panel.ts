@@ -21,19 +21,4 @@ export class Panel extends LitElement {
   protected override createRenderRoot(): HTMLElement {
     return this;
   }
-
-  /** Runs what a button does. A failure reaches the user, and the button shows that it is at work. */
-  protected action(run: () => unknown) {
-    return async ({ currentTarget }: Event) => {
-      const button = currentTarget as HTMLElement;
-      if (button.ariaBusy) return;
-      button.ariaBusy = "true";
-      try {
-        await run();
-      } catch (error) {
-        this.session.report(error);
-      }
-      button.ariaBusy = null;
-    };
-  }
 }

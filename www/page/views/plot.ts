@@ -8,7 +8,7 @@ import { savePlot } from "../exports.ts";
 import { capitalized } from "../format.ts";
 import { naturalOrder } from "../names.ts";
 import { type Curve, chart } from "./chart.ts";
-import { menu, saveButton, segments } from "./controls.ts";
+import { action, menu, saveButton, segments } from "./controls.ts";
 import { Panel } from "./panel.ts";
 
 const MEASURES = { score: "Score", d1_psnr: "D1", d2_psnr: "D2", y_psnr: "Luma" };
@@ -55,7 +55,7 @@ export class Plot extends Panel {
     if (rated.every(({ bytes }) => !bytes)) return html`<h2>Rate and quality</h2>${invitation}`;
     const curves = this.#curves();
     const left = rated.filter(({ row }) => row.result).length - curves.flatMap(({ points }) => points).length;
-    const save = this.action(() => savePlot(session, this.querySelector(".chart") as SVGSVGElement));
+    const save = action(session, () => savePlot(session, this.querySelector(".chart") as SVGSVGElement));
     return html`<header>
         <h2>Rate and quality</h2>
         <div class="buttons">

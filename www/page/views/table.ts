@@ -8,7 +8,7 @@ import { count, decibels, figure } from "../format.ts";
 import { naturalOrder, shortNames } from "../names.ts";
 import type { RatedRow } from "../rates.ts";
 import type { Row } from "../session.ts";
-import { icon, inputValue, saveButton } from "./controls.ts";
+import { action, icon, inputValue, saveButton } from "./controls.ts";
 import { Panel } from "./panel.ts";
 
 const PSNRS = ["d1_psnr", "d2_psnr", "y_psnr"] as const;
@@ -47,11 +47,11 @@ export class Table extends Panel {
         <div class="buttons">
           ${saveButton(
             "All as CSV",
-            this.action(() => saveCsv(session)),
+            action(session, () => saveCsv(session)),
           )}
           ${saveButton(
             "All as JSON",
-            this.action(() => saveTableJson(session)),
+            action(session, () => saveTableJson(session)),
           )}
         </div>
       </header>

@@ -38,11 +38,12 @@ export class Verdict extends Panel {
 
   override render() {
     const result = this.session.open?.result;
-    return html`<h2>Predicted opinion score</h2>
-      <div class="headline" aria-live="polite">${result ? headline(result) : this.#pending()}</div>
-      ${scale(result)}
-      ${result ? [metrics(result), notes(result)] : nothing}
-      ${this.#settings()}`;
+    return html`<section class="card verdict">
+        <h2>Predicted opinion score</h2>
+        <div class="headline" aria-live="polite">${result ? headline(result) : this.#pending()}</div>
+        ${scale(result)}
+      </section>
+      <section class="card">${result ? [metrics(result), notes(result)] : nothing}${this.#settings()}</section>`;
   }
 
   #pending() {
@@ -118,10 +119,12 @@ function metrics({ metrics, reference, distorted }: Result) {
     "The largest distance to the other cloud, in the files’ unit",
     figure(metrics.hausdorff),
   );
-  return html`<dl class="metrics">${psnrs.toSpliced(2, 0, hausdorff)}</dl>
-    <p class="hint">
-      Peak ${Number(metrics.peak.toPrecision(6))} · ${count(distorted.points)} points against ${count(reference.points)}
-    </p>`;
+  return html`<header>
+      <h2>MPEG’s metrics</h2>
+      <span class="hint">Peak ${Number(metrics.peak.toPrecision(6))}</span>
+    </header>
+    <dl class="metrics">${psnrs.toSpliced(2, 0, hausdorff)}</dl>
+    <p class="hint">${count(distorted.points)} points against ${count(reference.points)}</p>`;
 }
 
 function notes({ notes }: Result) {

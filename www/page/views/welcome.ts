@@ -16,7 +16,7 @@ export const introduction = html`<div class="introduction">
 export const uses = html`<dl class="uses">
   <div>
     <dt>A score you can quote</dt>
-    <dd>A predicted opinion score with its interval, learned from viewing tests, beside MPEG’s D1, D2 and color PSNR.</dd>
+    <dd>A predicted opinion score, learned from viewing tests, beside MPEG’s D1, D2 and color PSNR.</dd>
   </div>
   <div>
     <dt>A map of the damage</dt>
