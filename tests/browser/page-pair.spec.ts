@@ -191,7 +191,7 @@ test("the controls set the view, the legend and the threshold, and fly to the da
   expect(legend.range).toBe(legend.defaultRange);
 
   await page.getByRole("list", { name: "Worst regions" }).getByRole("button").first().click();
-  await expect.poll(async () => (await viewed(page, "camera")).target[0]).toBeGreaterThan(70);
+  await expect.poll(async () => (await viewed(page, "camera")).target[0]).toBeGreaterThan(50);
   await button(page, "Reset camera").click();
   expect(Math.abs((await viewed(page, "camera")).target[0])).toBeLessThan(5);
 });

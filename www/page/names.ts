@@ -88,8 +88,8 @@ export function sortByKind(files: File[], known: File[]) {
     // A loose file goes to the reader whatever its name, so that the user learns what it is.
     return /\.ply$/i.test(file.name) || !isFromFolder(file) ? "clouds" : "other";
   };
-  const { clouds = [], bitstreams = [], tables = [], models = [] } = Object.groupBy(files, kindOf);
-  return { clouds, bitstreams, tables, models };
+  const all = (kind: ReturnType<typeof kindOf>) => files.filter((file) => kindOf(file) === kind);
+  return { clouds: all("clouds"), bitstreams: all("bitstreams"), tables: all("tables"), models: all("models") };
 }
 
 /** The one that shares the most folders with `file`. A tie gives none: a wrong size is worse than no size. */
@@ -99,9 +99,15 @@ function nearest<T extends Named>(file: Named, candidates: T[] = []): T | undefi
   return second && shared(first) === shared(second) ? undefined : first;
 }
 
+function byCodedName<T extends Named>(files: T[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>(files.map((file) => [codedName(file), []]));
+  for (const file of files) groups.get(codedName(file))?.push(file);
+  return groups;
+}
+
 /** For each decode, the candidate of its name, where each is the other's nearest. */
 export function matchNames<T extends Named>(decodes: Named[], candidates: T[]): (T | undefined)[] {
-  const [decodesByName, candidatesByName] = [Map.groupBy(decodes, codedName), Map.groupBy(candidates, codedName)];
+  const [decodesByName, candidatesByName] = [byCodedName(decodes), byCodedName(candidates)];
   return decodes.map((decode) => {
     const match = nearest(decode, candidatesByName.get(codedName(decode)));
     return match && nearest(match, decodesByName.get(codedName(decode))) === decode ? match : undefined;
