@@ -18,7 +18,11 @@ export function buildTypes() {
       reached.add(posix.join(posix.dirname(module), path));
       return `${path}.js`;
     });
-    files.set(`types/${module}.d.ts`, text);
+    // Lit is bundled, so users do not have its types. To them our elements are plain ones.
+    files.set(
+      `types/${module}.d.ts`,
+      text.replace(/^import .* from "lit";\n/m, "").replaceAll("LitElement", "HTMLElement"),
+    );
   }
   return files;
 }

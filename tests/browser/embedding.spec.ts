@@ -3,12 +3,13 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, createServer } from "vite";
-import { test, watchViolations } from "./support/hosts.ts";
+import { expectScoreIn, test, watchViolations } from "./support/hosts.ts";
 import { expect, hostPage, pointgrade } from "./support/index.ts";
 
 const ELEMENT = '<point-grade reference="reference.ply" distorted="distorted.ply" map="overall"></point-grade>';
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 const cors = () => ({ "access-control-allow-origin": "*" });
+const shownScore = (page) => page.locator("body > p > output", { hasText: "of 5" }).innerText();
 
 async function expectScore(page, expected: number) {
   const element = page.locator("point-grade");
@@ -20,7 +21,7 @@ test("the example scores its clouds", async ({ page }) => {
   const [reference, distorted] = ["examples/clouds/reference.ply", "examples/clouds/distorted.ply"];
   const { score } = JSON.parse(pointgrade("score", reference, distorted, "--json"));
   await page.goto("/examples/embed/");
-  await expect(page.locator("body > p > output")).toContainText(`Score ${score.toFixed(2)}`);
+  expectScoreIn(await shownScore(page), score);
 });
 
 test("one script tag works from a sub-path under a strict policy, and registers no service worker", async ({
@@ -51,6 +52,16 @@ test("it works from another origin, under the policy documented for that", async
   write("index.html", hostPage(`${cdn}/pointgrade.js`, ELEMENT));
   const violations = await watchViolations(page);
   await page.goto(await host({ "/": folder }, () => ({ "content-security-policy": policy })));
+  await expectScore(page, expected);
+  expect(violations).toEqual([]);
+});
+
+test("it works under a policy of nonces and Trusted Types", async ({ page, host, folder, write, expected }) => {
+  const scripts = "script-src 'nonce-abc' 'strict-dynamic' 'wasm-unsafe-eval'";
+  const policy = `${scripts}; require-trusted-types-for 'script'; trusted-types lit-html pointgrade`;
+  write("index.html", hostPage("/pkg/pointgrade.js", ELEMENT).replace("<script", '<script nonce="abc"'));
+  const violations = await watchViolations(page);
+  await page.goto(await host({ "/pkg/": "pkg", "/": folder }, () => ({ "content-security-policy": policy })));
   await expectScore(page, expected);
   expect(violations).toEqual([]);
 });
@@ -97,7 +108,7 @@ test("a Vite app works on the dev server and as a build", async ({ page, project
     await page.goto(url);
     await expect(page.locator("point-grade")).toHaveJSProperty("drawingError", null);
     await page.locator("body > label > input").setInputFiles([pair.reference.path, pair.distorted.path]);
-    await expect(page.locator("body > p > output")).toHaveText(`Score ${expected.toFixed(2)} of 5`);
+    expectScoreIn(await shownScore(page), expected);
   }
 
   const server = await createServer({ root: project, logLevel: "warn", server: { port: 0 } });
@@ -132,11 +143,11 @@ test("the types check in a strict project that has no other package", ({ project
 test("Node scores with no DOM, and then exits by itself", ({ project, pair, expected }) => {
   const node = (...args) => execFileSync(process.execPath, args, { cwd: project, encoding: "utf8", timeout: 60_000 });
   copyFileSync("examples/embed/node.js", join(project, "node.js"));
-  expect(Number(node("node.js", pair.reference.path, pair.distorted.path))).toBeCloseTo(expected, 2);
+  expectScoreIn(node("node.js", pair.reference.path, pair.distorted.path), expected);
 
   const failing = `const before = Object.keys(globalThis).length;
     const { score } = await import("pointgrade");
     await score(new Blob(["nothing"]), new Blob(["nothing"])).catch((error) => console.log(error.message));
-    console.log("new globals:", Object.keys(globalThis).length - before);`;
+    console.log("new globals: " + (Object.keys(globalThis).length - before));`;
   expect(node("--input-type=module", "--eval", failing)).toMatch(/PLY.*\nnew globals: 0/s);
 });

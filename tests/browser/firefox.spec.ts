@@ -3,8 +3,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launch } from "puppeteer-core";
 import { findFirefox } from "../../scripts/browsers.js";
-import { test } from "./support/hosts.ts";
-import { expect } from "./support/index.ts";
+import { expectScoreIn, test } from "./support/hosts.ts";
 
 test.skip(!findFirefox(), "Firefox is not installed");
 
@@ -18,8 +17,7 @@ test("Firefox scores dropped files, on the page and in standalone.html", async (
       const input = await page.waitForSelector(">>> [data-testid=files]:enabled");
       await input.uploadFile(pair.reference.path, pair.distorted.path);
       const shown = await page.waitForSelector(">>> [data-testid=score]");
-      const score = Number.parseFloat(await shown.evaluate((element) => element.textContent));
-      expect(Math.abs(score - expected), url).toBeLessThan(0.01);
+      expectScoreIn(await shown.evaluate((element) => element.textContent), expected);
     }
   } finally {
     await browser.close();

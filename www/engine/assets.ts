@@ -11,6 +11,9 @@ const workerUrl = () => new URL(WORKER_URL, import.meta.url);
 /** Node's own modules, taken without an import so that bundlers leave them alone. Undefined in a browser. */
 const node = typeof Worker === "undefined" ? globalThis.process : undefined;
 
+type ScriptRule = { createScriptURL(input: string): string };
+type TrustedTypes = { createPolicy(name: string, rule: ScriptRule): ScriptRule };
+
 export interface WorkerHandle {
   endpoint: Endpoint;
   terminate(): void;
@@ -50,8 +53,11 @@ export const wasmModule = shared(async () =>
 /** A worker must come from the page's origin. A blob counts as that, but `default-src 'self'` forbids blobs. */
 const workerScript = shared(async () => {
   const url = workerUrl();
-  if (url.origin === origin && origin !== "null") return url;
-  return URL.createObjectURL(await (await download(url, "text/javascript")).blob());
+  const local = url.origin === origin && origin !== "null";
+  const script = local ? url.href : URL.createObjectURL(await (await download(url, "text/javascript")).blob());
+  // A host that enforces Trusted Types takes no plain string as a script's address.
+  const { trustedTypes } = globalThis as { trustedTypes?: TrustedTypes };
+  return trustedTypes?.createPolicy("pointgrade", { createScriptURL: () => script }).createScriptURL("") ?? script;
 });
 
 export async function startWorker(): Promise<WorkerHandle> {

@@ -44,7 +44,7 @@ export const test = base.extend<Fixtures>({
     await use(async (page) => {
       await expect(page.getByTestId("files")).toBeEnabled();
       await page.getByTestId("files").setInputFiles([pair.reference.path, pair.distorted.path]);
-      expect(Math.abs(Number.parseFloat(await page.getByTestId("score").innerText()) - expected)).toBeLessThan(0.01);
+      expectScoreIn(await page.getByTestId("score").innerText(), expected);
     });
   },
   async project({ folder }, use) {
@@ -56,6 +56,11 @@ export const test = base.extend<Fixtures>({
     await use(project);
   },
 });
+
+/** Checks the first decimal number of a text. */
+export function expectScoreIn(text: string, expected: number): void {
+  expect(Math.abs(Number(text.match(/\d\.\d+/)?.[0]) - expected), `${text} beside ${expected}`).toBeLessThan(0.01);
+}
 
 /** Collects what a security policy refuses in this page. Call it before `goto`. */
 export async function watchViolations(page: Page): Promise<string[]> {
