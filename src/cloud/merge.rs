@@ -17,29 +17,65 @@ impl Groups {
 
 /// Sorts only the few points whose hashes collide, which is far quicker than sorting all.
 pub fn groups(positions: &[[f32; 3]]) -> Groups {
-    let words = (positions.len() / 2).max(1);
     // Adding zero turns -0 into 0.
-    let key = |position: &[f32; 3]| position.map(|value| (value + 0.0).to_bits());
-    let bit = |position: &[f32; 3]| {
-        let [x, y, z] = key(position).map(u64::from);
-        let mix = |hash: u64| (hash ^ hash >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let hash = mix(mix(x << 32 | y) ^ z) >> 32;
-        (((hash * words as u64) >> 32) as usize, 1u32 << (hash & 31))
+    let key = |&[x, y, z]: &[f32; 3]| [(x + 0.0).to_bits(), (y + 0.0).to_bits(), (z + 0.0).to_bits()];
+    let hash = |[x, y, z]: [u32; 3]| {
+        let mix = |hash: u32| (hash ^ hash >> 15).wrapping_mul(0x9e37_79b1);
+        mix(mix(mix(mix(x) ^ y) ^ z))
     };
-    // For each bit: seen once, seen again.
-    let mut seen = vec![[0u32; 2]; words];
-    for (word, bit) in positions.iter().map(bit) {
-        let [once, again] = &mut seen[word];
-        *again |= *once & bit;
-        *once |= bit;
+    let hashes: Vec<u32> = positions.iter().map(key).map(hash).collect();
+
+    let (mut seen, mut again, mut count) = (Bits::new(hashes.len() / 3), vec![0; hashes.len()], 0);
+    for &hash in &hashes {
+        again[count] = hash;
+        count += usize::from(seen.insert(hash));
     }
-    let collides = |(position, _): &(&[f32; 3], u32)| {
-        let (word, bit) = bit(position);
-        seen[word][1] & bit != 0
-    };
-    let mut suspects: Vec<_> = positions.iter().zip(0..).filter(collides).map(|(at, row)| (key(at), row)).collect();
-    suspects.sort_unstable_by_key(|&([x, y, z], _)| (u64::from(x) << 32 | u64::from(y), z));
-    Groups(suspects)
+    let mut repeated = Bits::new(count * 2);
+    for &hash in &again[..count] {
+        repeated.insert(hash);
+    }
+    let mut count = 0;
+    for (&hash, row) in hashes.iter().zip(0..) {
+        again[count] = row;
+        count += usize::from(repeated.contains(hash));
+    }
+    let mut suspects: Vec<u64> =
+        again[..count].iter().map(|&row| u64::from(hashes[row as usize]) << 32 | u64::from(row)).collect();
+    suspects.sort_unstable();
+    let runs = suspects.chunk_by(|a, b| a >> 32 == b >> 32).filter(|run| run.len() > 1);
+    let mut rows = Vec::new();
+    for run in runs {
+        let start = rows.len();
+        rows.extend(run.iter().map(|&suspect| (key(&positions[suspect as u32 as usize]), suspect as u32)));
+        rows[start..].sort_unstable();
+    }
+    Groups(rows)
+}
+
+/// A set of hashes that may hold a few more than it was given.
+struct Bits(Vec<u32>);
+
+impl Bits {
+    fn new(words: usize) -> Self {
+        Self(vec![0; words + 1])
+    }
+
+    /// A word, and two bits in it.
+    fn place(&self, hash: u32) -> (usize, u32) {
+        (((u64::from(hash) * self.0.len() as u64) >> 32) as usize, 1 << (hash & 31) | 1 << (hash >> 5 & 31))
+    }
+
+    fn contains(&self, hash: u32) -> bool {
+        let (word, bits) = self.place(hash);
+        self.0[word] & bits == bits
+    }
+
+    /// Says whether the hash seemed to be there already.
+    fn insert(&mut self, hash: u32) -> bool {
+        let (present, (word, bits)) = (self.contains(hash), self.place(hash));
+        self.0[word] |= bits;
+        present
+    }
 }
 
 #[cfg(test)]

@@ -66,13 +66,20 @@ fn fit_leaves<S: Simd>(simd: S, shape: &Shape, leaves: Range<usize>, with_normal
         // In units of the radius, fourth powers neither overflow nor vanish.
         let scale = only(reach.simd_gt(0.0), splat(simd, 1.0) / reach.sqrt());
         // A lane that does not reach a candidate gets a zero offset, which adds nothing to any sum.
-        offsets.resize(neighbors.candidates().len(), [[0.0; LANES]; 3]);
-        for ((&slot, square), out) in neighbors.candidates().zip(&mut offsets) {
-            let offset = Vectors::splat(simd, shape.tree.position(slot as usize)).minus(points);
-            *out = offset.times(only(load(simd, square).simd_le(reach), scale)).store();
+        let mut moments = Moments::zero(simd, count);
+        if offsets.len() < neighbors.candidates().len() {
+            offsets.resize(neighbors.candidates().len(), [[0.0; LANES]; 3]);
         }
-        let (center, normal, has_plane) = plane(simd, &offsets, count - 1.0);
-        let (curvature, has_quadric) = quadric(simd, &offsets, count, normal);
+        let offsets = &mut offsets[..neighbors.candidates().len()];
+        for ((&slot, square), out) in neighbors.candidates().zip(&mut *offsets) {
+            let offset = Vectors::splat(simd, shape.tree.position(slot as usize)).minus(points);
+            let offset = offset.times(only(load(simd, square).simd_le(reach), scale));
+            moments.sum = moments.sum.plus(offset);
+            moments.products = moments.products.plus(Symmetric::outer(offset));
+            *out = offset.store();
+        }
+        let (center, normal, has_plane) = plane(simd, moments);
+        let (curvature, has_quadric) = quadric(simd, offsets, moments, normal);
         let roughness = only(has_plane, center.dot(normal).abs() / scale);
         piece.shapes.push([only(has_plane & has_quadric, curvature * scale).into(), roughness.into()]);
         if with_normals {
@@ -119,6 +126,12 @@ impl<S: Simd> Symmetric<S> {
     }
 
     #[inline(always)]
+    fn apply(self, vector: Vectors<S>) -> Vectors<S> {
+        let [a, b, c] = self.rows();
+        Vectors { x: a.dot(vector), y: b.dot(vector), z: c.dot(vector) }
+    }
+
+    #[inline(always)]
     fn squared(self) -> Self {
         let [a, b, c] = self.rows();
         Self {
@@ -137,17 +150,26 @@ impl<S: Simd> Symmetric<S> {
     }
 }
 
-/// The least-squares plane of `count` neighbors: its center, its unit normal, and where there is one.
-#[inline(always)]
-fn plane<S: Simd>(simd: S, offsets: &[Leaf], count: f32x8<S>) -> (Vectors<S>, Vectors<S>, mask32x8<S>) {
-    let one = splat(simd, 1.0);
-    let mut sum = Vectors::splat(simd, [0.0; 3]);
-    let mut products = Symmetric::outer(sum);
-    for offset in offsets {
-        let offset = Vectors::load(simd, offset);
-        sum = sum.plus(offset);
-        products = products.plus(Symmetric::outer(offset));
+/// Sums over the offsets from each point to its neighbors. The point itself is counted, and adds nothing else.
+#[derive(Clone, Copy)]
+struct Moments<S: Simd> {
+    count: f32x8<S>,
+    sum: Vectors<S>,
+    products: Symmetric<S>,
+}
+
+impl<S: Simd> Moments<S> {
+    #[inline(always)]
+    fn zero(simd: S, count: f32x8<S>) -> Self {
+        let sum = Vectors::splat(simd, [0.0; 3]);
+        Self { count, sum, products: Symmetric::outer(sum) }
     }
+}
+
+/// The least-squares plane of the neighbors without the point: its center, its unit normal, and where there is one.
+#[inline(always)]
+fn plane<S: Simd>(simd: S, Moments { count, sum, products }: Moments<S>) -> (Vectors<S>, Vectors<S>, mask32x8<S>) {
+    let (one, count) = (splat(simd, 1.0), count - 1.0);
     let center = sum.times(one / count);
     let scatter = products.plus(Symmetric::outer(center).times(-count));
     // The scatter's least axis is its adjugate's greatest, which a high power leaves alone. That takes no branch.
@@ -161,10 +183,10 @@ fn plane<S: Simd>(simd: S, offsets: &[Leaf], count: f32x8<S>) -> (Vectors<S>, Ve
     (center, normal.times(one / normal.square().sqrt()), spans_plane & count.simd_ge(3.0))
 }
 
-/// The absolute mean curvature, at the origin, of the height field fitted to `count` points, and where there is one.
+/// The absolute mean curvature, at the origin, of the height field fitted to the offsets, and where there is one.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "elimination reads best with indices")]
-fn quadric<S: Simd>(simd: S, offsets: &[Leaf], count: f32x8<S>, normal: Vectors<S>) -> (f32x8<S>, mask32x8<S>) {
+fn quadric<S: Simd>(simd: S, offsets: &mut [Leaf], moments: Moments<S>, normal: Vectors<S>) -> (f32x8<S>, mask32x8<S>) {
     let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
     // Two tangents, without a branch (Duff and others, 2017).
     let Vectors { x, y, z } = normal;
@@ -173,21 +195,28 @@ fn quadric<S: Simd>(simd: S, offsets: &[Leaf], count: f32x8<S>, normal: Vectors<
     let across = Vectors { x: one + sign * x * x * a, y: sign * x * y * a, z: -sign * x };
     let along = Vectors { x: x * y * a, y: sign + y * y * a, z: -y };
 
-    let mut sums = [zero; 20];
-    for offset in offsets {
-        let offset = Vectors::load(simd, offset);
+    // Each name is the sum of that product of coordinates: u across, v along, h up.
+    // Two loops, since the sums of one would not fit the registers.
+    let [mut huu, mut huv, mut hvv] = [zero; 3];
+    for stored in &mut *offsets {
+        let offset = Vectors::load(simd, stored);
         let (u, v, h) = (offset.dot(across), offset.dot(along), offset.dot(normal));
-        let (uu, uv, vv) = (u * u, u * v, v * v);
-        #[rustfmt::skip]
-        let terms = [
-            u, v, uu, uv, vv, uu * u, uu * v, vv * u, vv * v, uu * uu, uu * uv, uu * vv, vv * uv, vv * vv,
-            h, h * u, h * v, h * uu, h * uv, h * vv,
-        ];
-        for (sum, term) in sums.iter_mut().zip(terms) {
-            *sum += term;
-        }
+        let (hu, hv) = (h * u, h * v);
+        (huu, huv, hvv) = (huu + hu * u, huv + hu * v, hvv + hv * v);
+        (stored[0], stored[1]) = (u.into(), v.into());
     }
-    let [u, v, uu, uv, vv, uuu, uuv, uvv, vvv, uuuu, uuuv, uuvv, uvvv, vvvv, h, hu, hv, huu, huv, hvv] = sums;
+    let [mut uuu, mut uuv, mut uvv, mut vvv, mut uuuu, mut uuuv, mut uuvv, mut uvvv, mut vvvv] = [zero; 9];
+    for [u, v, _] in &*offsets {
+        let (u, v) = (load(simd, u), load(simd, v));
+        let (uu, uv, vv) = (u * u, u * v, v * v);
+        (uuu, uuv, uvv, vvv) = (uuu + uu * u, uuv + uu * v, uvv + vv * u, vvv + vv * v);
+        (uuuu, uuuv, uuvv, uvvv, vvvv) =
+            (uuuu + uu * uu, uuuv + uu * uv, uuvv + uv * uv, uvvv + vv * uv, vvvv + vv * vv);
+    }
+    let Moments { count, sum, products } = moments;
+    let (u, v, h) = (sum.dot(across), sum.dot(along), sum.dot(normal));
+    let (by_u, by_v) = (products.apply(across), products.apply(along));
+    let (uu, uv, vv, hu, hv) = (by_u.dot(across), by_u.dot(along), by_v.dot(along), by_u.dot(normal), by_v.dot(normal));
     // The normal equations of h = c0 + c1 u + c2 v + c3 u² + c4 u v + c5 v². They are symmetric, so half will do.
     let mut rows = [
         [count, u, v, uu, uv, vv, h],

@@ -2,41 +2,32 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::split::{self, Point};
 use super::{BLOCK, Bounds, LANES, Leaf, Node, Tree, first_block, patch_count};
 use crate::parallel;
 
 /// Coordinates are clamped to this, so that sums of squared distances stay finite.
 pub const FARTHEST: f32 = 1e15;
 
-/// A position as integers in the same order as its floats, then its row.
-type Point = [i32; 4];
-
-/// Turns a float's bits into an integer of the same order, and back.
-fn reorder(bits: i32) -> i32 {
-    bits ^ ((bits >> 31) & i32::MAX)
-}
-
-fn coordinate(key: i32) -> f32 {
-    f32::from_bits(reorder(key) as u32).clamp(-FARTHEST, FARTHEST)
-}
-
 impl Tree {
     /// Sorts distinct positions, each with its row. Also gives each slot's row.
     pub fn new(positions: impl Iterator<Item = ([f32; 3], u32)>) -> (Self, Vec<u32>) {
         let mut points: Vec<Point> = Vec::with_capacity(positions.size_hint().1.unwrap_or(0));
-        points.extend(positions.map(|(position, row)| {
-            let [x, y, z] = position.map(|value| reorder((value + 0.0).to_bits() as i32));
-            [x, y, z, row as i32]
-        }));
+        // Adding zero turns -0 into 0.
+        let tame = |value: f32| value.clamp(-FARTHEST, FARTHEST) + 0.0;
+        positions.for_each(|([x, y, z], row)| points.push(Point { position: [tame(x), tame(y), tame(z)], row }));
         let len = points.len();
         let span = Span::whole(len);
         let mut leaves = vec![[[0.0; LANES]; 3]; span.blocks.len() * LANES];
         let mut nodes = Vec::with_capacity(span.blocks.len() * 3 / 2);
         nodes.resize(span.blocks.len(), Node::EMPTY);
-        sort(&span, &mut points, &mut leaves, &mut nodes);
+        dispatch!(Level::new(), simd => sort(simd, &span, &mut points, &mut leaves, &mut nodes));
         let mut tree = Self { len, leaves, nodes, children: Vec::new(), bounds: Bounds::EMPTY };
         tree.bounds = tree.link(span).1;
-        (tree, points.iter().map(|point| point[3] as u32).collect())
+        (tree, points.iter().map(|point| point.row).collect())
     }
 
     /// Adds the nodes above a span's blocks. Gives the top one and its box.
@@ -84,16 +75,20 @@ impl Span {
     }
 }
 
-fn sort(span: &Span, points: &mut [Point], leaves: &mut [Leaf], blocks: &mut [Node]) {
+#[simd]
+fn sort<S: Simd>(simd: S, span: &Span, points: &mut [Point], leaves: &mut [Leaf], blocks: &mut [Node]) {
     if let [block] = blocks {
-        return sort_block(points, leaves, block);
+        return sort_block(simd, points, leaves, block);
     }
     let [low, high] = span.halves();
     let count = low.blocks.len();
+    // The leaves are written last, so until then they serve as scratch.
+    let keys = &mut leaves.as_flattened_mut().as_flattened_mut()[..points.len().next_multiple_of(LANES)];
+    split::split(simd, points, keys, count * BLOCK);
     let (points, leaves, blocks) =
-        (split(points, count * BLOCK), leaves.split_at_mut(count * LANES), blocks.split_at_mut(count));
-    let mut low = || sort(&low, points.0, leaves.0, blocks.0);
-    let mut high = || sort(&high, points.1, leaves.1, blocks.1);
+        (points.split_at_mut(count * BLOCK), leaves.split_at_mut(count * LANES), blocks.split_at_mut(count));
+    let mut low = || sort(simd, &low, points.0, leaves.0, blocks.0);
+    let mut high = || sort(simd, &high, points.1, leaves.1, blocks.1);
     if span.patches.len() > 4 {
         parallel::join(low, high);
     } else {
@@ -102,46 +97,20 @@ fn sort(span: &Span, points: &mut [Point], leaves: &mut [Leaf], blocks: &mut [No
     }
 }
 
-fn sort_block(points: &mut [Point], leaves: &mut [Leaf], block: &mut Node) {
-    for size in [BLOCK, BLOCK / 2, BLOCK / 4] {
-        for part in points.chunks_mut(size).filter(|part| part.len() > size / 2) {
-            split(part, size / 2);
-        }
+#[inline(always)]
+fn sort_block<S: Simd>(simd: S, points: &mut [Point], leaves: &mut [Leaf], block: &mut Node) {
+    split::sort::<S, BLOCK>(simd, points);
+    for half in points.chunks_mut(BLOCK / 2) {
+        split::sort::<S, { BLOCK / 2 }>(simd, half);
+    }
+    for quarter in points.chunks_mut(BLOCK / 4) {
+        split::sort::<S, { BLOCK / 4 }>(simd, quarter);
     }
     leaves.fill([[f32::INFINITY; LANES]; 3]);
-    for (index, (points, leaf)) in points.chunks_mut(LANES).zip(leaves).enumerate() {
-        points.sort_unstable_by_key(key::<0>);
-        block.set_child(index, bounds(points));
+    for (index, (points, leaf)) in points.chunks(LANES).zip(leaves).enumerate() {
+        block.set_child(index, split::bounds(simd, points));
         for (lane, point) in points.iter().enumerate() {
-            for axis in 0..3 {
-                leaf[axis][lane] = coordinate(point[axis]);
-            }
+            [leaf[0][lane], leaf[1][lane], leaf[2][lane]] = point.position;
         }
     }
-}
-
-/// Moves the `count` lowest points along the longest side to the front.
-fn split(points: &mut [Point], count: usize) -> (&mut [Point], &mut [Point]) {
-    match bounds(points).sides() {
-        [x, y, z] if x >= y && x >= z => points.select_nth_unstable_by_key(count, key::<0>),
-        [_, y, z] if y >= z => points.select_nth_unstable_by_key(count, key::<1>),
-        _ => points.select_nth_unstable_by_key(count, key::<2>),
-    };
-    points.split_at_mut(count)
-}
-
-/// Orders points along one axis. The others break ties, so that the rows' order never does.
-fn key<const AXIS: usize>(point: &Point) -> (i64, i32) {
-    ((i64::from(point[AXIS]) << 32) + i64::from(point[(AXIS + 1) % 3]), point[(AXIS + 2) % 3])
-}
-
-fn bounds(points: &[Point]) -> Bounds {
-    let (mut min, mut max) = ([i32::MAX; 4], [i32::MIN; 4]);
-    for point in points {
-        for axis in 0..4 {
-            min[axis] = min[axis].min(point[axis]);
-            max[axis] = max[axis].max(point[axis]);
-        }
-    }
-    Bounds { min: [0, 1, 2].map(|axis| coordinate(min[axis])), max: [0, 1, 2].map(|axis| coordinate(max[axis])) }
 }

@@ -2,6 +2,9 @@
 //!
 //! Nothing here fuses a multiply with an add, so AVX2, SSE, NEON and wasm all give the same bits.
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use std::arch::wasm32::v128;
+
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::{Bounds, LANES, Leaf, Node, Tree};
@@ -159,15 +162,29 @@ pub fn only<S: Simd>(mask: mask32x8<S>, values: f32x8<S>) -> f32x8<S> {
     (values.bitcast::<fearless_simd::i32x8<S>>() & mask.to_vector()).bitcast()
 }
 
-/// One instruction in wasm, where the standard minimum takes many for the sake of NaN.
+/// The lesser in each lane, of numbers that are not NaN.
 #[inline(always)]
 pub fn min<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-    b.simd_lt(a).select(b, a)
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return by_halves(a, b, |a, b| std::arch::wasm32::f32x4_pmin(a, b));
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    a.min(b)
 }
 
 #[inline(always)]
 pub fn max<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-    a.simd_lt(b).select(b, a)
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return by_halves(a, b, |a, b| std::arch::wasm32::f32x4_pmax(a, b));
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    a.max(b)
+}
+
+/// Wasm's standard minimum takes many instructions for the sake of NaN. Its "pseudo" one takes one.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn by_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>, operation: impl Fn(v128, v128) -> v128) -> f32x8<S> {
+    let [[a0, a1], [b0, b1]]: [[v128; 2]; 2] = bytemuck::cast([a.to_array(), b.to_array()]);
+    f32x8::load_array(a.simd, bytemuck::cast([operation(a0, b0), operation(a1, b1)]))
 }
 
 /// The lanes whose bits are set.

@@ -8,6 +8,7 @@ pub mod lanes;
 pub mod matches;
 pub mod nearest;
 pub mod neighbors;
+mod split;
 mod sweep;
 #[cfg(test)]
 pub mod tests;

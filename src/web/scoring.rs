@@ -110,7 +110,8 @@ impl Desk {
     pub fn run(&mut self, start: usize, end: usize, is_lead: bool) -> Result<JsValue, JsError> {
         let (reference, distorted) = self.pair().map(|(a, b)| (&a.cloud.shape, &b.shape))?;
         let tasks = tasks::tasks(reference, distorted).enumerate().take(end).skip(start);
-        let mut outputs: Vec<_> = tasks.map(|(index, task)| (index, task.run(reference, distorted))).collect();
+        let mut outputs: Vec<_> =
+            tasks.inspect(|_| make_room()).map(|(index, task)| (index, task.run(reference, distorted))).collect();
         if is_lead {
             self.outputs.extend(outputs.drain(..));
         }
@@ -118,6 +119,7 @@ impl Desk {
     }
 
     pub fn receive(&mut self, outputs: JsValue) -> Result<(), JsError> {
+        make_room();
         self.outputs.extend(from_value::<Vec<(usize, Output)>>(outputs)?);
         Ok(())
     }
@@ -142,6 +144,11 @@ impl Desk {
     fn pair(&self) -> Result<(&Reference, &Prepared), JsError> {
         self.reference.as_ref().zip(self.distorted.as_ref()).ok_or_else(unread)
     }
+}
+
+/// Growing wasm's memory is slow however little is added, and the allocator would add 64 kB at a time.
+fn make_room() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 fn unread() -> JsError {

@@ -10,7 +10,6 @@ type Functions = Record<string, (...args: unknown[]) => unknown>;
 const LARGE = 50e6;
 
 let desk: wasm.Desk;
-let memory: WebAssembly.Memory;
 
 async function bytes(blob: Blob): Promise<Uint8Array> {
   return new Uint8Array(await blob.arrayBuffer());
@@ -25,7 +24,7 @@ async function invoke(owner: object, name: string, args: unknown[]): Promise<unk
 
 const api = {
   async start(module: WebAssembly.Module): Promise<void> {
-    ({ memory } = await wasm.default({ module_or_path: module }));
+    await wasm.default({ module_or_path: module });
     desk = new wasm.Desk();
   },
   /** Refuses a large PLY file that is past a limit, without reading it. */
@@ -34,7 +33,6 @@ const api = {
   },
   call: (name: string, args: unknown[]) => invoke(wasm, name, args),
   desk: (name: string, args: unknown[]) => invoke(desk, name, args),
-  memory: () => memory.buffer.byteLength,
 };
 
 export type Api = typeof api;
