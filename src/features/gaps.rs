@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 
 use super::shape::Shape;
 use super::surface::Surface;
 use super::{Direction, Features, mean_and_std};
 use crate::parallel;
-use crate::search::lanes::{Vectors, load, mask, min, only, splat};
+use crate::search::lanes::{Vectors, in_lanes, load, mask, min, only, splat};
 use crate::search::matches::{self, Reader};
 use crate::search::{LANES, Tree};
 
@@ -81,7 +81,7 @@ impl<'a> Matched<'a> {
         let shares = (0..self.matches.len()).map(|piece| (piece, rest.split_off_mut(..self.piece(piece).0.len())));
         let parts = parallel::map(
             shares,
-            |(piece, distances)| dispatch!(Level::new(), simd => pool_piece(simd, self, piece, distances.unwrap_or_default())),
+            |(piece, distances)| in_lanes!(simd => pool_piece(simd, self, piece, distances.unwrap_or_default())),
         );
         for part in parts {
             pooled.patches.extend(part.patches);
@@ -100,7 +100,7 @@ impl<'a> Matched<'a> {
             for leaf in leaves {
                 let ties = reader.leaf();
                 let gaps: [[f32; LANES]; 4] =
-                    dispatch!(Level::new(), simd => compare(simd, self, leaf, ties.clone()).gaps.map(Into::into));
+                    in_lanes!(simd => compare(simd, self, leaf, ties.clone()).gaps.map(Into::into));
                 let mut unseen = u8::MAX;
                 for (slot, lanes) in ties {
                     for lane in crate::search::lanes::each(lanes & unseen) {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::gaps::{Matched, Pooled};
 use super::surface::Surface;
 use crate::parallel;
-use crate::search::lanes::{Vectors, each, mask, only, splat};
+use crate::search::lanes::{Vectors, each, in_lanes, mask, only, splat};
 use crate::search::{LANES, Tree};
 
 /// The weights of red, green and blue in Y, Cb and Cr, in ten-thousandths.
@@ -111,7 +111,7 @@ fn lend(forward: &Matched, normals: Normals, fitted: bool) -> Vec<[f32; 4]> {
 fn plane_error(matched: &Matched, fitted: bool, normal: impl Fn(usize) -> ([f32; 3], f32) + Sync) -> f64 {
     let sums = parallel::map(
         0..matched.matches.len(),
-        |piece| dispatch!(Level::new(), simd => piece_error(simd, matched, piece, fitted, &normal)),
+        |piece| in_lanes!(simd => piece_error(simd, matched, piece, fitted, &normal)),
     );
     sums.iter().sum::<f64>() / matched.from.0.tree.points() as f64
 }

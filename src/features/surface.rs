@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
 use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 
 use super::shape::Shape;
-use crate::search::lanes::{Vectors, load, max, only, splat};
+use crate::search::lanes::{Vectors, in_lanes, load, max, only, splat};
 use crate::search::neighbors::{Neighborhoods, Neighbors};
 use crate::search::{LANES, Leaf};
 
@@ -52,7 +52,7 @@ pub fn pieces(shape: &Shape) -> usize {
 
 pub fn fit(shape: &Shape, piece: usize, with_normals: bool) -> Piece {
     let leaves = shape.tree.block_leaves(piece * PIECE..(piece + 1) * PIECE);
-    dispatch!(Level::new(), simd => fit_leaves(simd, shape, leaves, with_normals))
+    in_lanes!(simd => fit_leaves(simd, shape, leaves, with_normals))
 }
 
 #[simd]

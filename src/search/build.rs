@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::lanes::in_lanes;
 use super::split::{self, Point};
 use super::{BLOCK, Bounds, LANES, Leaf, Node, Tree, first_block, patch_count};
 use crate::parallel;
@@ -24,7 +25,7 @@ impl Tree {
         let mut leaves = vec![[[0.0; LANES]; 3]; span.blocks.len() * LANES];
         let mut nodes = Vec::with_capacity(span.blocks.len() * 3 / 2);
         nodes.resize(span.blocks.len(), Node::EMPTY);
-        dispatch!(Level::new(), simd => sort(simd, &span, &mut points, &mut leaves, &mut nodes));
+        in_lanes!(simd => sort(simd, &span, &mut points, &mut leaves, &mut nodes));
         let mut tree = Self { len, leaves, nodes, children: Vec::new(), bounds: Bounds::EMPTY };
         tree.bounds = tree.link(span).1;
         (tree, points.iter().map(|point| point.row).collect())

@@ -9,6 +9,24 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::{Bounds, LANES, Leaf, Node, Tree};
 
+/// Evaluates `$work` with the best SIMD at hand. On x86-64 that is AVX2 or else SSE2: the levels between and above
+/// gain nothing on eight lanes, and would double the time to compile.
+macro_rules! in_lanes {
+    ($simd:ident => $work:expr) => {{
+        let level = fearless_simd::Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let result = match (level.as_avx2(), level.as_sse2()) {
+            (Some($simd), _) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work),
+            (None, Some($simd)) => $work,
+            (None, None) => unreachable!("every x86-64 processor has SSE2"),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(level, $simd => $work);
+        result
+    }};
+}
+pub(crate) use in_lanes;
+
 /// Eight 3D vectors.
 #[derive(Clone, Copy)]
 pub struct Vectors<S: Simd> {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::lanes::{Vectors, bits, each, load, min, only, splat};
+use super::lanes::{Vectors, bits, each, in_lanes, load, min, only, splat};
 use super::sweep::Sweep;
 use super::{Bounds, LANES, Tree};
 
@@ -16,7 +16,7 @@ pub const MOST_TIES: usize = 30;
 ///
 /// The result is flat, so that it crosses between workers as it is. [`Reader`] reads it.
 pub fn find(from: &Tree, blocks: Range<usize>, to: &Tree, tolerance: f32) -> Vec<u32> {
-    dispatch!(Level::new(), simd => find_in_lanes(simd, from, blocks, to, tolerance))
+    in_lanes!(simd => find_in_lanes(simd, from, blocks, to, tolerance))
 }
 
 /// Reads what [`find`] wrote, leaf by leaf: a count, that many slots, then a byte of lanes for each.

@@ -1,9 +1,9 @@
 //! The k nearest points to one position.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Boxes, Vectors, bits, each};
+use super::lanes::{Boxes, Vectors, bits, each, in_lanes};
 use super::{LANES, Tree, scramble};
 
 /// A point found. Orders by distance.
@@ -45,7 +45,7 @@ impl<'a> Nearest<'a> {
     /// The nearest points, in no order.
     pub fn search(&mut self, position: [f32; 3]) -> &[Found] {
         for reach in [self.reach * 1.3, self.reach * 3.0, f32::MAX] {
-            dispatch!(Level::new(), simd => collect(simd, self, position, reach.min(f32::MAX)));
+            in_lanes!(simd => collect(simd, self, position, reach.min(f32::MAX)));
             if self.found.len() >= self.count {
                 self.reach = self.trim();
                 break;

@@ -1,7 +1,6 @@
 //! Every search against a linear scan.
 
-use fearless_simd::{Level, dispatch};
-
+use super::lanes::in_lanes;
 use super::nearest::Nearest;
 use super::neighbors::{self, Neighbors};
 use super::{LANES, Tree, lanes, matches};
@@ -50,7 +49,7 @@ pub fn all_neighbors(tree: &Tree, radius: f32) -> Vec<Vec<usize>> {
     let mut all = vec![Vec::new(); tree.leaves().len() * LANES];
     let mut neighbors = Neighbors::new(tree, radius);
     for leaf in tree.block_leaves(0..tree.blocks()) {
-        let reach: [f32; LANES] = dispatch!(Level::new(), simd => neighbors.search(simd, leaf).reach.into());
+        let reach: [f32; LANES] = in_lanes!(simd => neighbors.search(simd, leaf).reach.into());
         for (&slot, squares) in neighbors.candidates() {
             (0..LANES)
                 .filter(|&lane| squares[lane] <= reach[lane])

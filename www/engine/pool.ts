@@ -1,5 +1,5 @@
 // The Web Workers, shared by every call and element on the page. They start on demand and end when idle.
-import { type Remote, wrap } from "comlink";
+import { type Remote, releaseProxy, wrap } from "comlink";
 import type * as Wasm from "#wasm";
 import { cores, startWorker, type WorkerHandle, wasmModule } from "./assets.ts";
 import { moved } from "./transfer.ts";
@@ -64,6 +64,8 @@ export class Hand {
     hands.delete(this);
     taken.delete(this);
     this.handle.then((handle) => handle.terminate()).catch(() => {});
+    // Comlink would hold the worker for good, and through it this hand and whatever its reason refers to.
+    this.api.then((api) => api[releaseProxy]()).catch(() => {});
     for (const reject of this.calls) reject(reason);
     this.calls.clear();
   }
