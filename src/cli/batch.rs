@@ -103,6 +103,7 @@ pub fn run(args: Args) -> Result<Status> {
     if !output.is_stdout() && (summaries.len() < outcomes.len() || args.grouping.named().next().is_some()) {
         terminal::print(summary::readable(&by, &summaries))?;
     }
+    scoring::say_notes(table.rows.iter().map(|row| table.text(row, "distorted")), &outcomes, 8);
     let failures = if failed > 0 { format!("; {failed} failed, as its column `error` says") } else { String::new() };
     terminal::say(format_args!("Wrote {} to {}{failures}.", count(outcomes.len(), "pair"), args.output.display()));
     Ok(if failed > 0 { Status::Failed } else { Status::Done })
@@ -155,7 +156,8 @@ fn score(pairs: &mut [Pair], options: &Options, mut journal: Option<&mut Journal
     }
     let waiting: Vec<&mut Pair> = pairs.iter_mut().filter(|pair| pair.outcome.is_none()).collect();
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
-    let bar = ProgressBar::new(waiting.len() as u64).with_style(style);
+    let total = waiting.len() as u64;
+    let bar = ProgressBar::new(total).with_style(style);
     bar.enable_steady_tick(Duration::from_millis(500));
 
     for (_, group) in grouped(waiting, |pair| pair.reference.name.clone()) {
@@ -178,8 +180,12 @@ fn score(pairs: &mut [Pair], options: &Options, mut journal: Option<&mut Journal
             if let (Some(journal), Some(key), Ok(figures)) = (&mut journal, key, &outcome) {
                 journal.add(key, figures)?;
             }
-            *slot = Some(outcome);
             bar.inc(1);
+            // A log file gets lines in place of the bar.
+            if let (true, Ok(figures)) = (bar.is_hidden(), &outcome) {
+                terminal::say(format_args!("[{}/{total}] {} {:.2}", bar.position(), source.name, figures.score));
+            }
+            *slot = Some(outcome);
         }
     }
     bar.finish_and_clear();

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use pointgrade::study::bd_rate::BdRate;
 use pointgrade::study::codecs::{self, Finding, SIZE};
 use pointgrade::study::grouped;
-use pointgrade::study::table::{self, Row};
+use pointgrade::study::table::{self, Row, Table};
 
 use super::input;
 use super::terminal::{self, count};
@@ -44,6 +44,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let needs: Vec<&str> = ["codec", SIZE].into_iter().chain(args.metric.iter().map(String::as_str)).collect();
     let table = input::table(&args.results, &needs)?;
+    ensure!(!table.rows.is_empty(), table.error("it has no rows"));
     let filled = |metric: &&str| table.rows.iter().any(|row| !table.text(row, metric).is_empty());
     let metrics =
         if args.metric.is_empty() { METRICS.into_iter().filter(filled).collect() } else { needs[2..].to_vec() };
@@ -52,22 +53,8 @@ pub fn run(args: Args) -> Result<()> {
         table.error("it has no scores: run `batch` on it first, or name a column with --metric")
     );
 
-    let complete =
-        |row: &&Row| !table.texts(row, &["codec", SIZE]).contains(&"") && table.text(row, "error").is_empty();
-    let (rows, others): (Vec<&Row>, Vec<&Row>) = table.rows.iter().partition(complete);
-    if let Some(first) = others.first() {
-        let rows = count(others.len(), "row");
-        terminal::note(format_args!("left out {rows} with an error, no codec or no size, from line {} on", first.line));
-    }
-    let codecs: Vec<&str> =
-        grouped(&rows, |row| table.text(row, "codec")).into_iter().map(|(codec, _)| codec).collect();
-    let anchor = args.anchor.as_str();
-    ensure!(
-        codecs.contains(&anchor),
-        table.error(format_args!("it has no codec \"{anchor}\"; it has: {}", codecs.join(", ")))
-    );
-    ensure!(codecs.len() > 1, table.error(format_args!("it has no codec but the anchor, {anchor}")));
-
+    let rows = usable(&table, &metrics)?;
+    let anchor = anchor(&table, &rows, &args.anchor)?;
     let mut findings = codecs::compare(&table, rows, anchor, &metrics)?;
     let means = codecs::means(&findings);
     if args.json {
@@ -78,6 +65,45 @@ pub fn run(args: Args) -> Result<()> {
         findings.extend(means);
         terminal::print(readable(&findings, &metrics, anchor))
     }
+}
+
+/// The rows that can lie on a curve. Says what is left out.
+fn usable<'a>(table: &'a Table, metrics: &[&str]) -> Result<Vec<&'a Row>> {
+    let leave_out = |rows: &[&Row], why: &str| {
+        if let Some(first) = rows.first() {
+            terminal::note(format_args!(
+                "left out {} with {why}, from line {} on",
+                count(rows.len(), "row"),
+                first.line
+            ));
+        }
+    };
+    let complete = |row: &&Row| {
+        let sized = !matches!(table.number(row, SIZE), Ok(None));
+        sized && !table.text(row, "codec").is_empty() && table.text(row, "error").is_empty()
+    };
+    let (rows, others): (Vec<&Row>, Vec<&Row>) = table.rows.iter().partition(complete);
+    ensure!(!rows.is_empty(), table.error("every row has an error, no codec or no size"));
+    leave_out(&others, "an error, no codec or no size");
+    for metric in metrics {
+        let lacks =
+            |row: &&Row| table.number_or_infinity(row, metric).is_ok_and(|value| !value.is_some_and(f64::is_finite));
+        leave_out(&rows.iter().copied().filter(lacks).collect::<Vec<_>>(), &format!("no finite {metric}"));
+    }
+    Ok(rows)
+}
+
+/// The anchor as the table spells it.
+fn anchor<'a>(table: &Table, rows: &[&'a Row], wanted: &str) -> Result<&'a str> {
+    let codecs: Vec<&str> = grouped(rows, |row| table.text(row, "codec")).into_iter().map(|(codec, _)| codec).collect();
+    if let Some((_, twins)) = grouped(&codecs, |codec| codec.to_lowercase()).iter().find(|(_, same)| same.len() > 1) {
+        bail!(table.error(format_args!("the codecs \"{}\" and \"{}\" differ only in letter case", twins[0], twins[1])));
+    }
+    let anchor = codecs.iter().find(|codec| codec.eq_ignore_ascii_case(wanted));
+    let anchor = anchor
+        .ok_or_else(|| table.error(format_args!("it has no codec \"{wanted}\"; it has: {}", codecs.join(", "))))?;
+    ensure!(codecs.len() > 1, table.error(format_args!("it has no codec but the anchor, {anchor}")));
+    Ok(anchor)
 }
 
 fn content(finding: &Finding) -> String {

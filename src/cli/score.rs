@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pointgrade::heat::Map;
 use pointgrade::report::{Direction, Report};
-use pointgrade::study::grouped;
 use pointgrade::study::heatmap;
 use pointgrade::study::results::{self, Outcome};
 use pointgrade::study::table::Table;
@@ -100,7 +99,7 @@ pub fn run(args: Args) -> Result<Status> {
         let pairs = distorted.iter().map(|source| vec![reference.name.clone(), source.name.clone()]);
         terminal::print(results::table(&Table::new(["reference", "distorted"], pairs), &printer.outcomes).to_csv())?;
     }
-    printer.say_notes();
+    scoring::say_notes(distorted.iter().map(|source| source.name.as_str()), &printer.outcomes, usize::MAX);
     Ok(status)
 }
 
@@ -109,8 +108,6 @@ struct Printer<'a> {
     args: &'a Args,
     widths: Vec<usize>,
     started: bool,
-    /// Each note, and the file that it came with.
-    notes: Vec<(String, String)>,
     outcomes: Vec<Outcome>,
 }
 
@@ -122,7 +119,7 @@ impl<'a> Printer<'a> {
         let mut widths = Self::HEADER.map(str::len).to_vec();
         widths[0] = distorted.iter().map(|source| source.name.chars().count()).fold(widths[0], usize::max);
         widths[1] = "excellent".len();
-        Self { args, widths, started: false, notes: Vec::new(), outcomes: Vec::new() }
+        Self { args, widths, started: false, outcomes: Vec::new() }
     }
 
     fn scored(&mut self, report: &Report) -> Result<f64> {
@@ -142,18 +139,7 @@ impl<'a> Printer<'a> {
             terminal::print(terminal::line(&row, &self.widths, 2))?;
         }
         self.outcomes.push(Ok(scoring::figures(report)?));
-        self.notes.extend(report.notes.iter().map(|note| (note.clone(), name.clone())));
         Ok(report.score)
-    }
-
-    /// Says each note once, below the results, and names its files unless it holds for all that were scored.
-    fn say_notes(&self) {
-        let scored = self.outcomes.iter().flatten().count();
-        for (note, files) in grouped(&self.notes, |(note, _)| note) {
-            let files: Vec<&str> = files.into_iter().map(|(_, file)| file.as_str()).collect();
-            let plain = files.len() == scored || note.contains(files[0]);
-            terminal::note(if plain { note.clone() } else { format!("{}: {note}", files.join(", ")) });
-        }
     }
 }
 

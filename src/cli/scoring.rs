@@ -6,9 +6,10 @@ use anyhow::{Context, Result};
 use pointgrade::cloud::Cloud;
 use pointgrade::parallel;
 use pointgrade::report::{Comparison, Direction, Options, Prepared, Reference, Report};
-use pointgrade::study::results::Figures;
+use pointgrade::study::grouped;
+use pointgrade::study::results::{Figures, Outcome};
 
-use super::input;
+use super::{input, terminal};
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -87,8 +88,9 @@ impl<'a> Series<'a> {
         let (reference, original) = (&self.reference, &self.original);
         let compare = || {
             let (prepared, copy) = current?;
+            let comparison = reference.compare_prepared(prepared, options);
             Ok(Scored {
-                comparison: reference.compare_prepared(prepared, options)?,
+                comparison: comparison.with_context(|| format!("cannot score {}", source.name))?,
                 kept: copy.or_else(|| original.clone()),
             })
         };
@@ -105,4 +107,23 @@ fn prepare(source: &Source, cloud: Cloud, keep: Option<Direction>) -> Result<Rea
 
 pub fn figures(report: &Report) -> Result<Figures> {
     Ok(serde_json::from_value(serde_json::to_value(report)?)?)
+}
+
+/// Says up to `most` different notes, each once, and names its files unless it holds for all that were scored.
+pub fn say_notes<'a>(files: impl Iterator<Item = &'a str>, outcomes: &[Outcome], most: usize) {
+    let scored: Vec<_> =
+        files.zip(outcomes).filter_map(|(file, outcome)| Some((file, outcome.as_ref().ok()?))).collect();
+    let notes = scored.iter().flat_map(|(file, figures)| figures.notes.iter().map(move |note| (note, *file)));
+    let mut notes = grouped(notes, |(note, _)| *note);
+    notes.sort_by_key(|(_, files)| std::cmp::Reverse(files.len()));
+    for (note, files) in notes.iter().take(most) {
+        terminal::note(match files[..] {
+            _ if files.len() == scored.len() => note.to_string(),
+            [(_, only)] => format!("{only}: {note}"),
+            _ => format!("{} and {} more: {note}", files[0].1, files.len() - 1),
+        });
+    }
+    if notes.len() > most {
+        terminal::note(format_args!("the column `notes` has {} more", notes.len() - most));
+    }
 }

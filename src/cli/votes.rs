@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use pointgrade::study::grouped;
 use pointgrade::study::table::Table;
 use pointgrade::study::votes::{self, Mean, Score, Stimulus, Subject, Vote};
 
@@ -92,6 +93,12 @@ fn read(args: &Args, home: Option<&Path>) -> Result<Vec<Vote>> {
         }
     }
     ensure!(!votes.is_empty(), "there are no votes, training trials aside");
+    let named = votes.iter().map(|vote| &vote.stimulus).filter(|stimulus| !stimulus.reference.is_empty());
+    for ([.., file], same) in grouped(named, |of| [&of.study, &of.reference, &of.name, &of.distorted]) {
+        if let Some(other) = same.iter().find(|other| other.content != same[0].content) {
+            bail!("the votes give {file} two contents: \"{}\" and \"{}\"", same[0].content, other.content);
+        }
+    }
     if reader.copies > 0 {
         terminal::note(format_args!("left out {} that came twice", count(reader.copies, "vote")));
     }
@@ -147,8 +154,7 @@ fn join(scores: Table, path: &Path, home: Option<&Path>) -> Result<Table> {
             .iter_mut()
             .for_each(|row| row.cells[column] = relocate(&row.cells[column], input::folder(path), home));
     }
-    let by_name: BTreeMap<_, _> =
-        pointgrade::study::grouped(&pairs.rows, |row| stem(pairs.text(row, "distorted"))).into_iter().collect();
+    let by_name: BTreeMap<_, _> = grouped(&pairs.rows, |row| stem(pairs.text(row, "distorted"))).into_iter().collect();
     let is_file = |name: &str| ["reference", "distorted"].iter().any(|file| file.eq_ignore_ascii_case(name));
     let theirs = |i: &usize| is_file(&pairs.columns[*i]) || scores.column(&pairs.columns[*i]).is_none();
     let theirs: Vec<usize> = (0..pairs.columns.len()).filter(theirs).collect();

@@ -65,7 +65,8 @@ fn contents<'a>(table: &Table, rows: Vec<&'a Row>) -> Vec<(String, Vec<&'a Row>)
     if columns.is_empty() {
         columns.push("sequence|content|reference");
     }
-    grouped(rows, |row| table.texts(row, &columns)).into_iter().map(|(key, rows)| (key.join(" "), rows)).collect()
+    let name = |key: Vec<&str>| if key == [""] { "(unnamed)".into() } else { key.join(" ") };
+    grouped(rows, |row| table.texts(row, &columns)).into_iter().map(|(key, rows)| (name(key), rows)).collect()
 }
 
 /// Each row is a point, except in a sequence: there a point is the mean of the frames that share a codec and a `rate`.

@@ -28,12 +28,10 @@ pub fn read(name: &str, text: &[u8]) -> Result<Vec<Size>, Error> {
     table.rows.iter().filter(|row| !table.text(row, FILE).is_empty()).map(size).collect()
 }
 
-/// A row's size in bytes. It must be whole, which catches 12.345 written for 12345.
+/// A row's size in bytes.
 pub fn bytes(table: &Table, row: &Row) -> Result<Option<f64>, Error> {
-    match table.number(row, BYTES)? {
-        Some(bytes) if bytes <= 0.0 || bytes.fract() != 0.0 => {
-            Err(table.error_in(row, BYTES, "is not a whole number of bytes above zero"))
-        }
+    match table.count(row, BYTES)? {
+        Some(bytes) if bytes <= 0.0 => Err(table.error_in(row, BYTES, "is not above zero")),
         bytes => Ok(bytes),
     }
 }
@@ -44,10 +42,10 @@ mod tests {
 
     #[test]
     fn reads_paths_and_whole_sizes() {
-        let sizes = read("s.csv", b"File,Codec,Bytes\nC:\\out\\a.ply,gpcc,\"1,204,000\"\nout/b.ply,,\n").unwrap();
-        let a = Size { file: "C:/out/a.ply".into(), codec: Some("gpcc".into()), bytes: Some(1_204_000.0) };
+        let sizes = read("s.csv", b"File,Codec,Bytes\nC:\\out\\a.ply,gpcc,\"12,040\"\nout/b.ply,,\n").unwrap();
+        let a = Size { file: "C:/out/a.ply".into(), codec: Some("gpcc".into()), bytes: Some(12_040.0) };
         assert_eq!(sizes, [a, Size { file: "out/b.ply".into(), codec: None, bytes: None }]);
         let error = read("s.csv", b"file;bytes\na.ply;12.345\n").unwrap_err().to_string();
-        assert_eq!(error, "s.csv, line 2: bytes \"12.345\" is not a whole number of bytes above zero");
+        assert_eq!(error, "s.csv, line 2: bytes \"12.345\" could have a decimal point or a thousands separator");
     }
 }

@@ -64,4 +64,8 @@ fn what_cannot_be_compared_is_named() {
     assert!(printed.contains("[1] new does not rise") && printed.contains("[2] only 1 of 2 contents"), "{printed}");
     lab.run("bd-rate results.csv --anchor older").exits(2).says("no codec \"older\"; it has: old, new");
     lab.run("bd-rate results.csv --anchor old --metric y_psnr").exits(2).says("no column \"y_psnr\"");
+    lab.write("results.csv", format!("codec,rate,bytes,score,content\n{}", rows.concat().replace("3.1", "inf")));
+    lab.run("bd-rate results.csv --anchor OLD").exits(0).says("left out 1 row with no finite score, from line 16");
+    lab.write("results.csv", format!("codec,rate,bytes,score,content\n{}", rows.concat().replacen("new", "New", 1)));
+    lab.run("bd-rate results.csv --anchor old").exits(2).says("differ only in letter case");
 }

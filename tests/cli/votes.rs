@@ -81,6 +81,8 @@ fn a_tests_vote_files_feed_batch_from_any_folder() {
     lab.write("votes/a.csv", file("a", [4, 1]));
     lab.write("votes/b.csv", file("b", [5, 3]));
     lab.write("votes/b-again.csv", file("b", [5, 3]));
+    lab.write("votes/c.csv", file("c", [5, 3]).replace("jar", "Jar"));
+    lab.run("votes votes/a.csv votes/c.csv -o scores.csv").exits(2).says("two contents");
     lab.run("votes votes/a.csv -o votes/scores.csv").exits(0).says("give --root");
     for (options, scores) in [("--root . ", "votes/scores.csv"), ("", "scores.csv")] {
         lab.run(&format!("votes votes/a.csv votes/b.csv votes/b-again.csv {options}-o {scores}"))

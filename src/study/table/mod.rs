@@ -113,6 +113,18 @@ impl Table {
         Ok(Some(value).filter(|value| !value.is_nan()))
     }
 
+    /// As [`Self::number`], for a count such as of bytes, in which 12,345 can only be thousands.
+    pub fn count(&self, row: &Row, column: &str) -> Result<Option<f64>, Error> {
+        let text = self.text(row, column);
+        match (number::plain(text, '.'), number::plain(text, ',')) {
+            (Some(point), Some(comma)) if point != comma && text.contains('.') => {
+                Err(self.error_in(row, column, "could have a decimal point or a thousands separator"))
+            }
+            (Some(point), _) => Ok(point.parse().ok()),
+            _ => self.number(row, column),
+        }
+    }
+
     /// The header and the rows, as [`write()`] writes them.
     pub fn to_csv(&self) -> String {
         write([&self.columns].into_iter().chain(self.rows.iter().map(|row| &row.cells)))
