@@ -8,7 +8,7 @@ if (!isCurrent()) {
   run(process.execPath, ["scripts/build.js", ...process.argv.slice(2)]);
 }
 
-const folders = { "/examples/": "examples", "/pkg/": "pkg", "/": "pkg" };
+const folders = { "/examples/": "examples", "/node_modules/": "node_modules", "/pkg/": "pkg", "/": "pkg" };
 const listen = (port) => serve(folders, { port, headers: () => ({ "cache-control": "no-cache" }) });
 const { origin } = await (process.env.PORT ? listen(Number(process.env.PORT)) : listen(8080).catch(() => listen(0)));
 console.log(`pointgrade is at ${origin}/`);

@@ -7,6 +7,7 @@ mod pchip;
 pub mod results;
 pub mod sizes;
 pub mod summary;
+pub mod plan;
 pub mod table;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod votes;
