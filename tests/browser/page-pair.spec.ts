@@ -204,3 +204,40 @@ test("a pair without color has no color map and no color PSNR", async ({ page, w
   await expect(page.getByRole("radio", { name: "Color", exact: true })).toHaveCount(0);
   await expect(page.locator(".metrics dt")).toHaveText(["D1", "D2", "Hausdorff"]);
 });
+
+test("the page and its view score a pair once between them", async ({ page, pair }) => {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    window.concluded = 0;
+    Worker.prototype.postMessage = function (message, ...rest) {
+      if (message.argumentList?.[0]?.value === "conclude") window.concluded++;
+      post.call(this, message, ...rest);
+    };
+  });
+  await visit(page);
+  await pick(page, pair.reference, pair.distorted);
+  await inspected(page);
+  await page.getByRole("radio", { name: "Roughness" }).check();
+  await expect.poll(async () => (await viewed(page, "legend")).map).toBe("roughness");
+  expect(await page.evaluate(() => window.concluded)).toBe(1);
+});
+
+test.describe(() => {
+  // The service worker would serve the worker's script past the route.
+  test.use({ serviceWorkers: "block" });
+
+  test("running out of memory gives a message, and the next file is scored", async ({ page, pair, write }) => {
+    await page.context().route(/\/worker-\w+\.js/, async (route) => {
+      const failing = `File.prototype.arrayBuffer = async function () {
+        if (this.name === "huge.ply") new ArrayBuffer(2 ** 52);
+        return Blob.prototype.arrayBuffer.call(this);
+      };`;
+      await route.fulfill({ contentType: "text/javascript", body: failing + (await (await route.fetch()).text()) });
+    });
+    await visit(page);
+    await pick(page, pair.reference, write("huge.ply", ply(sphere())));
+    await expect(page.getByRole("alert")).toContainText("memory");
+    await pick(page, pair.distorted);
+    await expectScore(page, scored(pair.reference, pair.distorted));
+  });
+});

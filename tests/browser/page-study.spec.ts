@@ -144,7 +144,7 @@ test("axe finds nothing serious, in light or dark, and a phone need not scroll s
   study,
   write,
 }) => {
-  write("study/bad.ply", "");
+  write("study/bad/r1.ply", "");
   async function check() {
     for (const [colorScheme, width] of [
       ["light", 1280],

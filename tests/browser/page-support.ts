@@ -1,5 +1,6 @@
 // What the page's tests share.
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Page } from "@playwright/test";
 import { expect, pointgrade } from "./support/index.ts";
 
@@ -14,7 +15,7 @@ export const pick = (page: Page, ...files: { path: string }[]) =>
 /** Drops files or folders from the disk, as the desktop would. */
 export async function drop(page: Page, ...files: string[]) {
   const session = await page.context().newCDPSession(page);
-  const data = { items: [], files, dragOperationsMask: 1 };
+  const data = { items: [], files: files.map((file) => resolve(file)), dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"] as const) {
     await session.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
   }

@@ -60,7 +60,7 @@ export function savePlot({ reference }: Session, plot: SVGSVGElement): void {
   const { color, backgroundColor } = getComputedStyle(plot);
   copy.setAttribute("color", color);
   copy.querySelector(".paper")?.setAttribute("fill", backgroundColor);
-  // A file's name may hold control characters, which XML forbids even when escaped.
-  const text = new XMLSerializer().serializeToString(copy).replace(/(?!\n)\p{Cc}/gu, " ");
+  // Without Lit's markers, and without the control characters of a file's name, which XML forbids even when escaped.
+  const text = new XMLSerializer().serializeToString(copy).replace(/<!--.*?-->|(?!\n)\p{Cc}/gu, "");
   download(`${stem(reference)}-plot.svg`, text);
 }

@@ -8,13 +8,13 @@ import type { Session } from "./session.ts";
 
 /** `role` is set when the user has said what the clouds are; otherwise their names and order decide. */
 export async function takeFiles(session: Session, files: File[], role?: "reference" | "distorted"): Promise<void> {
-  if (session.sample) session.clear();
   session.dismiss();
   const decodes = () => session.rows.map((row) => row.file);
-  const { clouds, bitstreams, tables, models } = sortByKind(files, decodes());
+  const { clouds, bitstreams, tables, models } = sortByKind(files, session.sample ? [] : decodes());
   if (clouds.length + bitstreams.length + tables.length + models.length === 0) {
     return session.report("No PLY file was found there.");
   }
+  if (session.sample && clouds.length > 0) session.clear();
   for (const model of models) await takeModel(session, model);
   if (clouds.length > 0) session.add(rolesOf(clouds, session, role));
 

@@ -125,10 +125,10 @@ export class Session extends EventTarget {
   }
 
   /** Tells the user. A reference that cannot be read also leaves, so that the next file takes its place. */
-  report(error: unknown): void {
+  report(error: unknown, ofReference = false): void {
     const message = messageOf(error);
     if (!this.errors.includes(message)) this.errors = [...this.errors, message];
-    if (this.#blamesReference(message)) this.#setReference(null);
+    if (ofReference || this.#blamesReference(message)) this.#setReference(null);
     this.changed();
   }
 

@@ -39,15 +39,24 @@ function extent(values: number[]): [number, number] {
   return [Math.min(...values), Math.max(...values)];
 }
 
+/** The ticks that have room for a label, round ones first. */
+function spaced(ticks: number[], place: (tick: number) => number): number[] {
+  const roundness = (tick: number) => [5, 2, 1].indexOf(Number(tick.toExponential(3).split("e")[0]));
+  const kept: number[] = [];
+  for (const tick of ticks.toSorted((a, b) => roundness(b) - roundness(a))) {
+    if (kept.every((other) => Math.abs(place(tick) - place(other)) > 34)) kept.push(tick);
+  }
+  return kept;
+}
+
 /** `domain` fixes the quality axis, which otherwise fits the points. */
 export function chart(curves: Curve[], width: number, label: string, domain?: [number, number]) {
   const points = curves.flatMap((curve) => curve.points);
-  const [right, bottom] = [width - MARGIN.right, Math.min(340, 0.72 * width) - MARGIN.bottom];
+  const [right, bottom] = [width - MARGIN.right, Math.min(340, Math.round(0.8 * width)) - MARGIN.bottom];
   const [lowRate, highRate] = extent(points.map((point) => point.rate));
   const [low, high] = extent(points.map((point) => point.quality));
   const x = scaleLog([lowRate / 1.2, highRate * 1.2], [MARGIN.left, right]);
   const y = scaleLinear(domain ?? [low - 0.1, high + 0.1], [bottom, MARGIN.top]).nice(5);
-  const labeled = x.tickFormat(width / 55, "~g");
 
   // A character is at most about 7 pixels wide.
   const column = 44 + 7 * Math.max(...curves.map(({ codec }) => codec.length));
@@ -82,10 +91,7 @@ export function chart(curves: Curve[], width: number, label: string, domain?: [n
   return html`<svg class="chart" width=${width} height=${height} viewBox="0 0 ${width} ${height}" fill="currentColor"
       font-family="Inter, system-ui, sans-serif" font-size="12" role="img" aria-label="${label} against rate, by codec">
     <rect class="paper" width=${width} height=${height} fill="none" />
-    ${x
-      .ticks(width / 55)
-      .filter((rate) => labeled(rate))
-      .map(xTick)}
+    ${spaced(x.ticks(), x).map(xTick)}
     ${y.ticks(5).map(yTick)}
     <text x=${(MARGIN.left + right) / 2} y=${bottom + 37} text-anchor="middle">Bits per reference point</text>
     <text transform="translate(13 ${(MARGIN.top + bottom) / 2}) rotate(-90)" text-anchor="middle">${label}</text>

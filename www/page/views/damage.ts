@@ -1,6 +1,6 @@
 // Where the damage is: the histogram that sets the legend's range, the threshold, and the worst regions.
 
-import { html, nothing, svg } from "lit";
+import { html, noChange, nothing, svg } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Histogram, Legend, PointGrade } from "../../element/point-grade.ts";
 import { figure } from "../format.ts";
@@ -18,7 +18,8 @@ type Setter = (settings: Partial<PointGrade>) => void;
 export function damage(view: PointGrade, set: Setter) {
   const { legend } = view;
   const histogram = view.histogram(BINS);
-  if (!histogram) return nothing;
+  // While the view reads the next cloud, the card stays, so that nothing below it jumps.
+  if (!histogram) return noChange;
   const detail = view.perPoint ? "point" : "patch";
   return html`<section class="card damage" aria-labelledby="damage">
     <header>

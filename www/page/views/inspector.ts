@@ -1,4 +1,4 @@
-// The view with its controls, and the cards beside it.
+// The view with its controls, and the cards around it.
 
 import { html, nothing } from "lit";
 import { customElement, query } from "lit/decorators.js";
@@ -7,6 +7,8 @@ import { inputValue, menu, segments } from "./controls.ts";
 import { damage } from "./damage.ts";
 import { exportMenu } from "./export-menu.ts";
 import { Panel } from "./panel.ts";
+import "./plot.ts";
+import "./table.ts";
 import "./verdict.ts";
 
 const MAPS = {
@@ -29,20 +31,27 @@ export class Inspector extends Panel {
 
   override render() {
     const { session, view } = this;
-    const { shown, open } = session;
+    const { shown, open, rows, rates } = session;
     const stale = shown && shown.file !== open?.file;
-    // The distorted cloud waits for its score: reading and drawing it sooner would take the cores that score it.
-    return html`<section class="stage" aria-label="View">
-        <div class="toolbar">${view ? this.#toolbar(view) : nothing}</div>
-        <point-grade class=${stale ? "stale" : ""} map="overall" background="#24262e" map-on=${session.sample ? "distorted" : "both"}
-          @load=${this.refresh} @score=${this.refresh} @view-change=${this.refresh}
-          @error=${(event: CustomEvent<Error>) => session.report(event.detail)}></point-grade>
-        <div class="toolbar options">${view && !view.drawingError ? this.#options(view) : nothing}</div>
-      </section>
-      <div class="cards">
+    const many = rows.length > 1 || rates.of(rows)[0]?.bytes !== undefined;
+    return html`<div class="columns ${many ? "many" : ""}">
+      <div>
+        <section class="stage" aria-label="View">
+          <div class="toolbar">${view ? this.#toolbar(view) : nothing}</div>
+          <point-grade class=${stale ? "stale" : ""} map="overall" background="#24262e"
+            map-on=${session.sample ? "distorted" : "both"}
+            @load=${this.refresh} @score=${this.refresh} @view-change=${this.refresh}
+            @error=${(event: CustomEvent<Error>) => session.report(event.detail, !shown)}></point-grade>
+          <div class="toolbar options">${view && !view.drawingError ? this.#options(view) : nothing}</div>
+        </section>
+        ${many ? html`<grade-table class="card" .session=${session}></grade-table>` : nothing}
+      </div>
+      <div>
         <grade-verdict .session=${session}></grade-verdict>
         ${view && shown ? damage(view, this.#set) : nothing}
-      </div>`;
+        ${many ? html`<grade-plot class="card" .session=${session}></grade-plot>` : nothing}
+      </div>
+    </div>`;
   }
 
   override firstUpdated(): void {
@@ -52,6 +61,7 @@ export class Inspector extends Panel {
   override updated(): void {
     const { reference, shown, opening, sample } = this.session;
     const view = this.view as PointGrade;
+    // New clouds wait for their score: reading and drawing them sooner would take the cores that score them.
     const sources = {
       reference: shown || !(opening || sample) || view.reference === reference ? reference : null,
       distorted: shown?.file ?? null,

@@ -11,8 +11,6 @@ import { icon } from "./controls.ts";
 import "./inspector.ts";
 import { pairBar, sampleBar } from "./pair-bar.ts";
 import { Panel } from "./panel.ts";
-import "./plot.ts";
-import "./table.ts";
 import { introduction, logo, uses } from "./welcome.ts";
 
 const ERRORS_SHOWN = 3;
@@ -61,21 +59,12 @@ export class Page extends Panel {
   override render() {
     const { session } = this;
     const working = Boolean(session.reference || session.rows.length > 0 || session.sample);
-    const many = session.rows.length > 1 || session.rates.of(session.rows)[0]?.bytes !== undefined;
-    return html`<main class="${working ? "working" : "welcome"} ${many ? "many" : ""}">
+    return html`<main class=${working ? "working" : "welcome"}>
       <h1>${logo}pointgrade</h1>
       ${working ? nothing : introduction}
       ${this.#dropTarget(working)}
       ${this.#messages()}
       ${working ? html`<grade-inspector .session=${session}></grade-inspector>` : uses}
-      ${
-        many
-          ? html`<div class="study">
-            <grade-table class="card" .session=${session}></grade-table>
-            <grade-plot class="card" .session=${session}></grade-plot>
-          </div>`
-          : nothing
-      }
     </main>`;
   }
 

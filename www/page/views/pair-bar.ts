@@ -3,7 +3,7 @@
 import { html } from "lit";
 import { choose } from "../disk.ts";
 import { takeFiles } from "../intake.ts";
-import { baseName } from "../names.ts";
+import { baseName, shortNames } from "../names.ts";
 import { DISTORTIONS, type Sample, showSample } from "../sample.ts";
 import type { Session } from "../session.ts";
 import { icon, inputValue, menu, segments } from "./controls.ts";
@@ -17,7 +17,7 @@ export function pairBar(session: Session) {
       <b>${file ? baseName(file) : "Drop or choose a file"}</b>
     </button>`;
   };
-  const names = rows.map((row, i): [string, string] => [String(i), row.file.name]);
+  const names = Object.entries([...shortNames(rows.map((row) => row.file)).values()]);
   return html`<div class="pair">
     ${slot("reference", reference)}
     <button class="quiet" aria-label="Swap reference and distorted" title="Swap" @click=${() => session.swap()}>

@@ -5,7 +5,6 @@ import { customElement, state } from "lit/decorators.js";
 import type { BdRate } from "#wasm";
 import { loadWasm } from "../../engine/wasm.ts";
 import { savePlot } from "../exports.ts";
-import { capitalized } from "../format.ts";
 import { naturalOrder } from "../names.ts";
 import { type Curve, chart } from "./chart.ts";
 import { action, menu, saveButton, segments } from "./controls.ts";
@@ -106,7 +105,7 @@ function bdRate({ codec, percent, overlap = 1, reason = "" }: BdRate) {
   const warning = overlap < ENOUGH_OVERLAP ? `The curves overlap by only ${Math.round(100 * overlap)}%` : nothing;
   return html`<div>
     <dt>${codec}</dt>
-    <dd>${percent === undefined ? capitalized(reason) : html`${warning} <b>${signed.format(percent)}%</b>`}</dd>
+    <dd>${percent === undefined ? reason : html`${warning} <b>${signed.format(percent)}%</b>`}</dd>
   </div>`;
 }
 
