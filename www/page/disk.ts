@@ -1,4 +1,4 @@
-// Files in and out of the browser.
+// Files from a drop or a picker.
 
 import { naturalOrder } from "./names.ts";
 
@@ -46,11 +46,4 @@ export function choose(options: Picker, chosen: (files: File[]) => void): void {
     chosen(input.webkitdirectory ? listed(files.map((file) => renamed(file, file.webkitRelativePath))) : files);
   });
   input.click();
-}
-
-export function download(name: string, content: BlobPart): void {
-  const href = URL.createObjectURL(new Blob([content]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  // The browser may still be asking where to save it.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

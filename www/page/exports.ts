@@ -1,8 +1,8 @@
 // What the page can save.
 
 import type { PointGrade } from "../element/point-grade.ts";
+import { download } from "../engine/download.ts";
 import { inWorker } from "../engine/pool.ts";
-import { download } from "./disk.ts";
 import { baseName } from "./names.ts";
 import type { Row, Session } from "./session.ts";
 
