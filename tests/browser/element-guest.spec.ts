@@ -72,6 +72,23 @@ test("a 404 and a web page each give one error that says so, and the next file l
   await expect(page.getByText("bubbled")).toHaveCount(0);
 });
 
+test("a precomputed result is shown in place of its own, until the sources change", async ({ page, pair }) => {
+  await add(page, { map: "overall" });
+  await run(
+    page,
+    async (element, [reference, distorted]) => {
+      const { score } = await import("/pkg/pointgrade.js");
+      const precomputed = score(reference, distorted, { maps: true }).then((result) => ({ ...result, score: 1.23 }));
+      Object.assign(element, { reference, distorted, precomputed });
+    },
+    [pair.reference.url, pair.distorted.url],
+  );
+  await expect(page.locator("[part=score]")).toContainText("1.23");
+  await expect(page.locator("[part=legend]")).toBeVisible();
+  await set(page, { distorted: pair.reference.url });
+  await expect(page.locator("[part=score]")).toContainText("5.00");
+});
+
 test("cancel stops it quietly, and reload starts again", async ({ page, pair }) => {
   await add(page, {});
   await run(page, (element) => element.addEventListener("progress", () => element.cancel(), { once: true }));

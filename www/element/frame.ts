@@ -85,15 +85,17 @@ export function frameOf(settings: Settings, pair: Pair, shot: Shot, panes: Pane[
   } satisfies Frame;
 }
 
-let swatch: OffscreenCanvasRenderingContext2D | null | undefined;
+let last: { color: string; channels: number[] } | undefined;
 
 /** Any CSS color as red, green and blue from 0 to 1. The browser does the parsing. */
 export function channelsOf(color: string): number[] {
-  swatch ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (last && last.color === color) return last.channels;
+  const swatch = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   if (!swatch) return [0, 0, 0];
   for (const style of [BACKGROUND, color]) {
     swatch.fillStyle = style;
     swatch.fillRect(0, 0, 1, 1);
   }
-  return [...swatch.getImageData(0, 0, 1, 1).data.subarray(0, 3)].map((level) => level / 255);
+  last = { color, channels: [...swatch.getImageData(0, 0, 1, 1).data.subarray(0, 3)].map((level) => level / 255) };
+  return last.channels;
 }

@@ -2,6 +2,7 @@
 import type { Renderer } from "#wasm";
 import { loadWasm } from "../engine/wasm.ts";
 import type { Frame } from "./frame.ts";
+import type { Wasm } from "./pair.ts";
 
 /** A page keeps only 16 contexts, and the host may want some. Painters beyond these show a still picture. */
 const MOST_CONTEXTS = 8;
@@ -71,7 +72,7 @@ export class Painter {
   readonly draw = (): Promise<void> => {
     this.#next ??= this.#enqueue(async () => {
       // A task of its own: the browser must take the last frame before the GPU is busy with the next.
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTask();
       const visible = !document.hidden && (await this.#onScreen.promise);
       this.#next = undefined;
       if (visible) await this.#paint();
@@ -92,7 +93,8 @@ export class Painter {
   pick(frame: Frame, pane: number, x: number, y: number): Promise<number | undefined> {
     return this.#enqueue(async () => {
       await this.#paint(true);
-      return this.#attempt(() => this.#gpu?.renderer?.pick(frame, pane, x, y));
+      const gpu = this.#gpu;
+      return gpu && this.#attempt(gpu, () => gpu.renderer?.pick(frame, pane, x, y));
     });
   }
 
@@ -111,23 +113,34 @@ export class Painter {
       return;
     }
     if (same(wanted, this.#shown) && (this.#gpu || !needContext)) return this.host.presented(wanted);
-    const { Renderer } = await loadWasm();
+    const wasm = await loadWasm();
     while (!this.#gpu && holders.size >= MOST_CONTEXTS) {
       const [idlest] = holders;
       await idlest.#inFlight;
       idlest.#release();
     }
-    const frame = this.#observer && this.host.frame();
-    const gpu = frame && (this.#gpu ?? this.#acquire());
+    const gpu = this.#observer && (this.#gpu ?? this.#acquire());
     if (!gpu) return;
     holders.delete(this);
     holders.add(this);
-    this.#attempt(() => {
-      gpu.renderer ??= new Renderer(gpu.gl);
-      gpu.renderer.render(frame);
-      this.#inFlight = this.#present(gpu.gl, frame);
-    });
+    this.#inFlight = this.#render(gpu, wasm);
     await this.#inFlight;
+  }
+
+  async #render(gpu: Gpu, wasm: Wasm): Promise<void> {
+    if (!gpu.renderer) {
+      // Making a context, compiling shaders and uploading are each slow, so each gets a task of its own.
+      await nextTask();
+      gpu.renderer = this.#attempt(gpu, () => new wasm.Renderer(gpu.gl));
+      await nextTask();
+    }
+    const { renderer } = gpu;
+    const frame = this.host.frame();
+    if (!renderer || !frame) return;
+    await this.#attempt(gpu, () => {
+      renderer.render(frame);
+      return this.#present(gpu.gl, frame);
+    });
   }
 
   /** Waits for the GPU without blocking, then shows what it drew. */
@@ -204,8 +217,8 @@ export class Painter {
   }
 
   /** Runs GL calls. Those on a lost context are skipped: its events bring a new picture. */
-  #attempt<T>(calls: () => T): T | undefined {
-    if (this.#gpu?.gl.isContextLost()) return undefined;
+  #attempt<T>({ gl }: Gpu, calls: () => T): T | undefined {
+    if (gl.isContextLost()) return undefined;
     try {
       return calls();
     } catch (error) {
@@ -228,6 +241,8 @@ function free(renderer?: Renderer): void {
     // three-d traps if the context is lost in mid-call, and a renderer that has trapped cannot be freed.
   }
 }
+
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /** The next animation frame. A hidden tab has none, so a timer stands in. */
 export function nextFrame(): Promise<unknown> {
