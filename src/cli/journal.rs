@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{Read, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -27,7 +27,7 @@ impl Journal {
     }
 
     fn open_at(path: &Path) -> Result<Self> {
-        let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+        let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
         // Some network file systems have no locks, which is no reason to stop.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             bail!("another batch is writing it; give each its own output");
@@ -38,7 +38,8 @@ impl Journal {
         file.read_to_end(&mut text)?;
         // A kill can leave half a line.
         let whole = text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        OpenOptions::new().write(true).open(path)?.set_len(whole as u64)?;
+        file.set_len(whole as u64)?;
+        file.seek(SeekFrom::End(0))?;
         if whole == 0 {
             file.write_all(FIRST_LINE.as_bytes())?;
         }

@@ -4,10 +4,10 @@ pub mod bd_rate;
 pub mod codecs;
 pub mod heatmap;
 mod pchip;
+pub mod plan;
 pub mod results;
 pub mod sizes;
 pub mod summary;
-pub mod plan;
 pub mod table;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod votes;

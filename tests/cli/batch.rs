@@ -83,7 +83,7 @@ fn a_killed_batch_resumes_with_no_row_lost_or_doubled() {
     lab.write("out.csv", "earlier results");
     // The batch waits at the named pipe, and opening its other end waits for the batch.
     lab.shell("mkfifo later.ply").exits(0);
-    let mut batch = lab.command("batch pairs.csv -o out.csv").spawn().unwrap();
+    let mut batch = lab.command("batch pairs.csv -o out.csv").stderr(std::process::Stdio::null()).spawn().unwrap();
     let pipe = std::fs::File::options().write(true).open(lab.path("later.ply")).unwrap();
     lab.run("batch pairs.csv -o out.csv --shard 1/2").exits(2).says("another batch");
     batch.kill().unwrap();
