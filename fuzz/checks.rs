@@ -1,8 +1,9 @@
 //! What must hold for any bytes at all. The fuzz targets and their quick seeded tests share these.
-#![allow(dead_code)] // Each uses one.
+#![allow(dead_code)] // Each target uses one.
 
 use pointgrade::cloud::ply;
-use pointgrade::model::Scorer;
+use pointgrade::features;
+use pointgrade::model::{Prediction, Scorer};
 
 /// A file is refused in printable words, or gives a sound cloud.
 pub fn ply(bytes: &[u8]) {
@@ -27,5 +28,10 @@ pub fn ply(bytes: &[u8]) {
 
 /// A model file is refused, or gives scores and intervals on the scale.
 pub fn model(bytes: &[u8]) {
-    let _ = Scorer::from_json("a.json", bytes);
+    let Ok(scorer) = Scorer::from_json("a.json", bytes) else { return };
+    for value in [0.0, 0.9, -1e300, 1e300] {
+        let features = features::names().map(|name| (name.to_string(), value)).collect();
+        let Prediction { score, interval: [low, high], .. } = scorer.predict(&features).unwrap();
+        assert!(1.0 <= low && low <= score && score <= high && high <= 5.0, "{low} {score} {high}");
+    }
 }

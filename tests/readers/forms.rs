@@ -1,19 +1,18 @@
-//! One cloud, written every ordinary way, reads as one cloud; and no damage to such a file makes the reader panic.
-
-#[path = "../fuzz/checks.rs"]
-mod checks;
+//! One cloud, written every ordinary way, reads as one cloud.
 
 use fastrand::Rng;
 use pointgrade::cloud::sample::{self, Distortion};
 use pointgrade::cloud::{Cloud, ply};
 use pointgrade::report::{Options, Reference};
 
+const LIST: &str = "list uchar int";
+
 /// The sample on a grid that every scalar type can hold.
-fn voxelized(cloud: Cloud) -> Cloud {
+pub fn voxelized(cloud: Cloud) -> Cloud {
     Cloud { positions: cloud.positions.iter().map(|p| p.map(|x| (64.0 + 110.0 * x).round())).collect(), ..cloud }
 }
 
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
@@ -30,7 +29,7 @@ fn encode(scalar: &str, value: f64) -> Vec<u8> {
 }
 
 /// The cloud as a program picked at random might write it.
-fn written(cloud: &Cloud, rng: &mut Rng) -> Vec<u8> {
+pub fn written(cloud: &Cloud, rng: &mut Rng) -> Vec<u8> {
     let scalars = "char int8 uchar uint8 short int16 ushort uint16 int int32 uint uint32 int64 uint64 float float32 double float64";
     let scalars: Vec<_> = scalars.split(' ').collect();
     let format = pick(rng, &["ascii", "binary_little_endian", "binary_big_endian"]);
@@ -103,31 +102,12 @@ fn written(cloud: &Cloud, rng: &mut Rng) -> Vec<u8> {
     [format!("{mark}{}{line_end}end_header{line_end}", header.join(line_end)).into_bytes(), body].concat()
 }
 
-const LIST: &str = "list uchar int";
-
 #[test]
 fn every_ordinary_form_gives_the_same_cloud() {
     let cloud = voxelized(sample::reference(200));
     for seed in 0..2000 {
         let read = ply::read(&format!("seed {seed}"), &written(&cloud, &mut Rng::with_seed(seed)), None).unwrap();
         assert!(Cloud { notes: Vec::new(), ..read } == cloud, "seed {seed}");
-    }
-}
-
-#[test]
-fn damaged_files_never_cause_a_panic() {
-    let cloud = voxelized(sample::reference(4));
-    for seed in 0..20_000 {
-        let rng = &mut Rng::with_seed(seed);
-        let mut bytes = written(&cloud, rng);
-        for _ in 0..rng.usize(1..4) {
-            let at = rng.usize(..bytes.len());
-            let noise = [rng.u8(..)];
-            let insert: &[u8] =
-                pick(rng, &[&noise[..], &noise, b"", b"\n", b"\xff\xff\xff\x7f", b"e38", b"4294967296", b"nan "]);
-            bytes.splice(at..bytes.len().min(at + rng.usize(..=insert.len().max(1))), insert.iter().copied());
-        }
-        checks::ply(&bytes);
     }
 }
 
