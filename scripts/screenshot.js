@@ -11,8 +11,11 @@ try {
   await page.goto(server.origin);
   await page.getByRole("button", { name: "Try the sample" }).click();
   await page.getByRole("heading", { name: "Worst regions" }).waitFor();
-  // The PNG resolves once the view has been drawn.
-  await page.locator("point-grade").evaluate((view) => view.toBlob());
+  await page.locator("point-grade").evaluate(async (view) => {
+    view.camera = { pitch: 12, zoom: 1.15 };
+    // This resolves once every point has been drawn.
+    await view.toBlob();
+  });
   await page.screenshot({ path: "docs/screenshot.png" });
 } finally {
   await browser.close();

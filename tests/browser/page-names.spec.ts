@@ -65,5 +65,6 @@ test("codecs are guessed from what differs between names, rates aside", () => {
     "trisoup",
   ]);
   expect(guessCodecs(files("s/tmc13/loot_qp22.ply s/tmc2/loot_qp22.ply"))).toEqual(["tmc13", "tmc2"]);
+  expect(guessCodecs(files("loot_r01_tmc13.ply loot_r01_tmc2.ply"))).toEqual(["tmc13", "tmc2"]);
   expect(guessCodecs(files("phil_G_01.ply phil_V_21.ply"))).toEqual(["G", "V"]);
 });

@@ -184,3 +184,26 @@ test("the keyboard alone picks files, changes the map and opens a row", async ({
   await page.keyboard.press("Enter");
   await expectScore(page, { score: 5 });
 });
+
+test("more files take no more memory for maps, and files of one name keep their own rows", async ({
+  page,
+  pair,
+  write,
+}) => {
+  const session = await page.context().newCDPSession(page);
+  async function bufferBytes() {
+    await session.send("HeapProfiler.collectGarbage");
+    return (await session.send("Runtime.getHeapUsage")).backingStorageSize;
+  }
+  const more = Array.from({ length: 20 }, (_, i) => write(`${i}/r01.ply`, ply(sphere(6000 + i))));
+  await visit(page);
+  await pick(page, pair.reference, pair.distorted);
+  await inspected(page);
+  await pick(page, more[0]);
+  await finished(page, "2 of 2 scored");
+  const before = await bufferBytes();
+  await pick(page, ...more.slice(1));
+  await finished(page, "21 of 21 scored");
+  // The maps of one pair take 48 kB, so keeping them all would take 900.
+  await expect.poll(async () => (await bufferBytes()) - before).toBeLessThan(450_000);
+});

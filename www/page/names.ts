@@ -5,6 +5,7 @@ type Named = { name: string };
 const word = (pattern: string) => new RegExp(`(?<![a-z])(${pattern})(?![a-z])`);
 const REFERENCE = word("refs?|references?|orig|originals?|source|src|pristine|uncompressed|gt|ground.?truth");
 const DECODE = word("dist|distorted|dec|decoded?|rec|recon\\w*|compressed|degraded|lossy|nois[ey]|(r|qp|rate)_?\\d+");
+const RATE = /(?<![a-z])(r|qp?|rate)_?\d+(?![a-z])/gi;
 const BITSTREAM = /\.(bin|bits?|str|gpcc|vpcc|v3c)$/i;
 const NO_BITSTREAM = /\.(ply|pcd|las|obj|xyz|txt|log|cfg|md|md5|xml|ya?ml|png|jpe?g)$/i;
 
@@ -119,7 +120,7 @@ export function guessCodecs(decodes: File[]): string[] {
   const words = decodes.map((file) =>
     file.name
       .replace(/\.\w+$/, "")
-      .replace(/(?<![a-z])(r|qp?|rate)_?\d+(?![a-z])|\d+$/gi, "")
+      .replace(file.name.search(RATE) >= 0 ? RATE : /\d+$/, "")
       .split(/[/_ ]+/)
       .filter(Boolean),
   );

@@ -25,7 +25,7 @@ async function generate(name: string, { distortion, strength }: Sample): Promise
 
 export async function showSample(session: Session, choice: Partial<Sample> = {}): Promise<void> {
   if (!session.sample) session.clear();
-  const sample: Sample = { distortion: "dent", strength: 0.5, ...session.sample, ...choice };
+  const sample: Sample = { distortion: "dent", strength: 0.3, ...session.sample, ...choice };
   session.sample = sample;
   // The score of the last choice must not stand beside the new one.
   session.dropRows();

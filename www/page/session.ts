@@ -3,7 +3,7 @@
 import { cores } from "../engine/assets.ts";
 import type { Progress, Result } from "../engine/result.ts";
 import { score } from "../engine/score.ts";
-import type { Roles } from "./names.ts";
+import { isSameFile, type Roles } from "./names.ts";
 import { Rates } from "./rates.ts";
 import type { Sample } from "./sample.ts";
 
@@ -38,15 +38,18 @@ export class Session extends EventTarget {
     return this.open !== null && this.#jobs.has(this.open);
   }
 
-  /** Takes new files, and opens the first. One named like a row replaces that row. */
+  /** Takes new files, and opens the first. One that is already there, or that failed before, replaces its row. */
   add({ reference, decodes, keep }: Roles): void {
     if (!keep && this.rows.length > 0) {
       this.dropRows();
       this.rates.clear();
     }
     if (reference !== this.reference) this.#setReference(reference);
-    const names = new Set(decodes.map((file) => file.name));
-    const replaced = this.rows.filter((row) => names.has(row.file.name));
+    const byName = new Map(decodes.map((file) => [file.name, file]));
+    const replaced = this.rows.filter(({ file, error }) => {
+      const again = byName.get(file.name);
+      return again && (error || isSameFile(again, file));
+    });
     for (const row of replaced) this.#stop(row);
     const added = decodes.map((file): Row => ({ file, state: "waiting", typed: {} }));
     // A lone file that failed is being replaced, not joined.

@@ -59,8 +59,8 @@ export function chart(curves: Curve[], width: number, label: string, domain?: [n
   const y = scaleLinear(domain ?? [low - 0.1, high + 0.1], [bottom, MARGIN.top]).nice(5);
 
   // A character is at most about 7 pixels wide.
-  const column = 44 + 7 * Math.max(...curves.map(({ codec }) => codec.length));
-  const columns = Math.max(1, Math.floor((right - MARGIN.left) / column));
+  const column = 38 + 7 * Math.max(...curves.map(({ codec }) => codec.length));
+  const columns = Math.max(1, Math.floor((width - MARGIN.left) / column));
   const height = bottom + MARGIN.bottom + LEGEND_LINE * Math.ceil(curves.length / columns) + 10;
 
   const xTick = (rate: number) => svg`<g transform="translate(${x(rate)} 0)">
