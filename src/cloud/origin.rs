@@ -9,8 +9,15 @@ pub(super) fn shift(positions: &[[f32; 3]]) -> Option<[f64; 3]> {
     // that the full one would, and the answer does not depend on the order of the rows.
     far(positions.iter().step_by(positions.len() / 1024 + 1), 0.4)?;
     let (center, spread) = far(positions.iter(), 0.25)?;
+    if spread == 0.0 {
+        // Copies of one point say nothing of the cloud's size. The others do, unless they are a few strays.
+        let others: Vec<_> = positions.iter().copied().filter(|point| point.map(f64::from) != center).collect();
+        if others.len() > positions.len() / 100 {
+            return shift(&others);
+        }
+    }
     // A coarse lattice: both clouds of a pair nearly always land on the same node, and subtracting it is exact.
-    let step = (16.0 * spread).log2().ceil().exp2();
+    let step = (16.0 * spread.max(reach(center) * f64::from(f32::EPSILON))).log2().ceil().exp2();
     Some(center.map(|x| (x / step).round() * step))
 }
 
@@ -25,6 +32,9 @@ fn far<'a>(points: impl Iterator<Item = &'a [f32; 3]> + Clone, tail: f64) -> Opt
         spread = spread.max(nth(last - cut) - nth(cut));
         nth(last / 2)
     });
-    let distance = center.iter().fold(0.0_f64, |most, x| most.max(x.abs()));
-    (distance > FAR * spread).then(|| (center, spread.max(distance * f64::from(f32::EPSILON))))
+    (reach(center) > FAR * spread).then_some((center, spread))
+}
+
+fn reach(center: [f64; 3]) -> f64 {
+    center.iter().fold(0.0, |most, x| most.max(x.abs()))
 }

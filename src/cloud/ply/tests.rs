@@ -74,6 +74,8 @@ fn the_origin_is_zero_for_a_cloud_near_zero() {
         let mut rows = placed(size, [offset; 3]);
         rows.push("1e12 0 0".into());
         assert_eq!(chosen(&rows).origin, [0.0; 3]);
+        rows.extend(vec![rows[7].clone(); 20_000]);
+        assert_eq!(chosen(&rows).origin, [0.0; 3]);
     }
 }
 
