@@ -40,9 +40,9 @@ pub fn run(args: Args) -> Result<()> {
 
     let training = model.training();
     terminal::say(format_args!(
-        "Trained on {} rows of {} content(s). Nine in ten held-out errors are within {:.2}.",
+        "Trained on {} rows of {}. Nine in ten held-out errors are within {:.2}.",
         training.rows,
-        training.contents.len(),
+        terminal::count(training.contents.len(), "content"),
         model.margin()
     ));
     for (study, offset) in training.offsets.iter().filter(|(_, offset)| **offset != 0.0) {

@@ -11,15 +11,34 @@ pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shap
     let center = |shape: &Shape, axis: usize| f64::from(shape.extent.min[axis] + shape.extent.max[axis]) / 2.0;
     let shift = (0..3).map(|axis| (center(distorted, axis) - center(reference, axis)).powi(2)).sum::<f64>().sqrt();
     let size = f64::from(reference.size());
+    let spacing = distorted.radius / reference.radius;
+    // With over half of the reference missing, its median lies in the hole, and the other cloud must say what is usual.
+    let usual = quantile(backward, 0.5);
+    let usual = [quantile(forward, 0.5).min(usual.max(spacing / 4.0)), usual];
     let values = [
         ("size", size / f64::from(reference.radius)),
-        ("holes", far(forward, 1.0)),
-        ("strays", far(backward, 3.0)),
-        ("density", (f64::from(reference.radius) / f64::from(distorted.radius)).powi(2)),
+        ("holes", far(forward, usual[0], 1.0)),
+        ("strays", far(backward, usual[1], 3.0)),
+        ("density", f64::from(spacing).powi(-2)),
         ("shift", shift / size),
         ("scale", f64::from(distorted.size()) / size),
+        ("identical", f64::from(identical(reference, distorted))),
+        ("flat", f64::from(one_color(reference, distorted))),
     ];
     features.extend(values.map(|(name, value)| (format!("pair.{name}"), value)));
+}
+
+/// Distances cannot tell: points that nearly coincide tie as matches, and their colors are averaged.
+fn identical(a: &Shape, b: &Shape) -> bool {
+    let points = a.tree.points();
+    points == b.tree.points()
+        && (0..points).all(|slot| a.tree.position(slot) == b.tree.position(slot))
+        && a.colors.iter().zip(&b.colors).all(|(a, b)| a == b)
+}
+
+fn one_color(a: &Shape, b: &Shape) -> bool {
+    let all_alike = |shape: &Shape| shape.colors[..shape.tree.points()].iter().all(|&color| color == a.colors[0]);
+    a.has_color() && b.has_color() && all_alike(a) && all_alike(b)
 }
 
 /// The distance beyond which points count as no farther, so that a few strays cannot rule a mean.
@@ -27,9 +46,9 @@ pub fn clip(distances: &[f32]) -> f32 {
     quantile(distances, 0.999).max(10.0)
 }
 
-/// About the share of points that are over `radii` from their match, and far beyond the typical distance too.
-fn far(distances: &[f32], radii: f32) -> f64 {
-    let near = radii.max(6.0 * quantile(distances, 0.5));
+/// About the share of points that are over `radii` from their match, and far beyond the usual distance too.
+fn far(distances: &[f32], usual: f32, radii: f32) -> f64 {
+    let near = radii.max(6.0 * usual);
     let excess = distances.iter().filter(|&&distance| distance > near).map(|distance| (distance / near - 1.0).min(1.0));
     excess.fold(0.0, |sum, excess| sum + f64::from(excess)) / distances.len() as f64
 }

@@ -148,8 +148,8 @@ impl Model {
     pub(super) fn estimate(&self, features: &Features) -> Result<Estimate, Error> {
         let (mut point, mut outside) = (Vec::new(), 0.0_f64);
         for input in &self.inputs {
-            let value = features.get(&input.feature).filter(|value| value.is_finite());
-            let value = input.transform.apply(*value.ok_or_else(|| self.lacks(&input.feature, features))?);
+            let value = features.get(&input.feature).ok_or_else(|| self.lacks(&input.feature, features))?;
+            let value = input.transform.apply(*value);
             let clamped = value.clamp(input.min, input.max);
             outside = outside.max((value - clamped).abs() / (input.max - input.min).max(input.scale));
             point.push((clamped - input.mean) / input.scale);

@@ -1,72 +1,177 @@
-//! What the default score obeys where no study rated: faint damage, and gross faults.
+//! What the default score obeys where no study rated: faint damage, extra density and gross faults.
 //! These limits are judgment, not ratings. `docs/model-card.md` lists them.
 
 use crate::features::Features;
 
-/// A score after the limits.
-pub struct Limited {
-    pub score: f64,
-    /// How much it rests on the models: 0 for identical clouds, and 1 once damage can be seen.
-    pub reliance: f64,
-    pub notes: Vec<String>,
+/// The caps, as (quantity, highest score). Each is a line through its knots, level beyond them.
+const HOLES: &[(f64, f64)] = &[(0.0, 5.0), (0.02, 3.4), (0.3, 2.0), (0.9, 1.0)];
+const STRAYS: &[(f64, f64)] = &[(0.0, 5.0), (0.0035, 3.4), (0.1, 2.0)];
+const DISTANCE_IN_SIZES: &[(f64, f64)] = &[(0.01, 5.0), (0.015, 1.45), (0.03, 1.0)];
+const DISTANCE_IN_RADII: &[(f64, f64)] = &[(1.0, 5.0), (2.25, 1.6), (2.6, 1.0)];
+const COLOR: &[(f64, f64)] = &[(20.0, 5.0), (60.0, 2.1), (120.0, 1.0)];
+/// Far from its training rows a Gaussian kernel drifts back to their mean, so a cloud with ever fewer points would
+/// score ever better. This is the share of the score above 1 that is kept, by the forward distance in radii.
+const FADE: &[(f64, f64)] = &[(1.0, 1.0), (2.6, 0.0)];
+/// In a cloud that is fewer radii across, a hundredth of the size is no gross error.
+const LEAST_SIZE: f64 = 50.0;
+/// How much of a density's backward errors is excused, and the mean distance that sampling alone leaves, in radii.
+const DENSER: &[(f64, f64)] = &[(1.5, 0.0), (4.0, 1.0)];
+const SAMPLING_GAP: f64 = 0.25;
+
+/// The limits for one pair.
+pub struct Limits {
+    /// What the models should read.
+    pub features: Features,
+    kept: f64,
+    floor: f64,
+    /// Under everything else. It sinks toward 1, so that the worst decodes keep their order instead of tying.
+    bottom: f64,
+    /// Each with its cause, in a user's words.
+    caps: Vec<(f64, String)>,
+    /// Worth saying even if no cap sets the score.
+    findings: Vec<String>,
 }
 
-impl Limited {
-    pub fn unchanged(score: f64) -> Self {
-        Self { score, reliance: 1.0, notes: Vec::new() }
+impl Limits {
+    /// Without the patch features, as in a table of local ones, there are no limits.
+    pub fn new(features: &Features) -> Self {
+        let mut limits = Self::none(features);
+        if features.contains_key("patch.forward.geometry.mean") {
+            limits.floor = floor(Pair(features));
+            limits.excuse_density();
+            limits.add_caps();
+        }
+        if Pair(features).get("pair.flat") == 1.0 {
+            limits.findings.push("Both clouds are of one flat color, so only geometry is judged".into());
+        }
+        limits
+    }
+
+    pub fn none(features: &Features) -> Self {
+        Self { features: features.clone(), kept: 1.0, floor: 1.0, bottom: 1.0, caps: Vec::new(), findings: Vec::new() }
+    }
+
+    /// Whether the damage is so faint that the floor overrules the models.
+    pub fn lifts(&self, score: f64) -> bool {
+        self.floor > score
+    }
+
+    /// The limited score and its notes.
+    pub fn apply(&self, score: f64) -> (f64, Vec<String>) {
+        let (faded, score) = ((1.0 + (score - 1.0) * self.kept).max(self.floor), score.max(self.floor));
+        let lowest = self.caps.iter().filter(|(cap, _)| *cap < score).min_by(|a, b| a.0.total_cmp(&b.0));
+        let others = self.findings.iter().filter(|finding| lowest.is_none_or(|(_, cause)| cause != *finding));
+        let notes = lowest.map(|(_, cause)| format!("{cause}, which caps the score."));
+        let notes = notes.into_iter().chain(others.map(|finding| format!("{finding}."))).collect();
+        (lowest.map_or(faded, |(cap, _)| cap.min(faded)).max(self.bottom), notes)
+    }
+
+    /// The extra points of a denser cloud lie between the reference's, and show detail that it lacks.
+    /// That is no error, so the backward features fall back on the forward ones.
+    fn excuse_density(&mut self) {
+        let density = Pair(&self.features).get("pair.density");
+        let (share, measured) = (curve(DENSER, density), self.features.clone());
+        for (name, value) in self.features.iter_mut().filter(|(name, _)| name.contains("backward")) {
+            let forward = Pair(&measured).get(&name.replace("backward", "forward"));
+            let excused = if name.contains("geometry") { forward.max(*value - SAMPLING_GAP) } else { forward };
+            *value -= share * (*value - excused).max(0.0);
+        }
+        if share > 0.5 && Pair(&measured).misplacement().is_none() {
+            let finding = format!("The distorted cloud is {density:.1} times as dense, which is not held against it");
+            self.findings.push(finding);
+        }
+    }
+
+    fn add_caps(&mut self) {
+        let pair = Pair(&self.features);
+        let (holes, strays, size) = (pair.get("pair.holes"), pair.get("pair.strays"), pair.get("pair.size"));
+        let [forward, backward] = pair.both("geometry", |mean, _| mean);
+        let distance = forward.max(backward);
+        // Holes and strays have their own caps, so distances that are very uneven count for less here.
+        let [lost, wrong] = pair.both("geometry", |mean, std| if std > mean { mean * mean / std } else { mean });
+        let color = pair.worse("color", |mean, _| mean);
+
+        let misplaced = pair.misplacement();
+        let missing = misplaced.clone().unwrap_or(format!("{} of the reference is missing", percent(holes)));
+        let strewn = misplaced
+            .clone()
+            .unwrap_or(format!("{} of the distorted cloud is stray points, far from the reference", percent(strays)));
+        let far = match misplaced {
+            Some(ref cause) => cause.clone(),
+            None if holes > 0.02 && forward > 3.0 * backward => missing.clone(),
+            None if strays > 0.02 && backward > 3.0 * forward => strewn.clone(),
+            None => format!("Points are off by {distance:.1} times the reference's radius on average"),
+        };
+        let found = [(misplaced.is_some() || holes > 0.005, &missing), (strays > 0.0, &strewn)];
+        self.findings.extend(found.into_iter().filter(|(found, _)| *found).map(|(_, finding)| finding.clone()));
+        self.findings.dedup();
+        self.bottom = 1.0 + 0.1 / (1.0 + distance);
+        self.kept = curve(FADE, lost);
+        self.caps = vec![
+            (curve(HOLES, holes), missing),
+            (curve(STRAYS, strays), strewn),
+            (curve(DISTANCE_IN_RADII, lost.max(wrong)), far.clone()),
+            (curve(COLOR, color), format!("Colors are off by {color:.0} levels of 255 on average")),
+        ];
+        self.caps.extend((size > 0.0).then(|| (curve(DISTANCE_IN_SIZES, distance / size.max(LEAST_SIZE)), far)));
     }
 }
 
-pub fn apply(score: f64, features: &Features) -> Limited {
-    if !features.contains_key("patch.forward.geometry.mean") {
-        return Limited::unchanged(score);
+/// No study rated damage that is too faint to see, and the models give it anything from 4.5 up.
+fn floor(pair: Pair) -> f64 {
+    if pair.get("pair.identical") == 1.0 {
+        return 5.0;
     }
-    let get = |name: &str| features.get(name).copied().filter(|value| value.is_finite()).unwrap_or(0.0);
-    let worse = |of: &str| get(&format!("patch.forward.{of}.mean")).max(get(&format!("patch.backward.{of}.mean")));
-    let (color, distance) = (worse("color"), worse("geometry"));
-    let reliance = 1.0 - (-(color / 1.5).powi(2) - (distance / 0.03).powi(2)).exp();
-    let lifted = 5.0 - (5.0 - score) * reliance;
-
-    let (holes, strays) = (get("pair.holes"), get("pair.strays"));
-    let relative = if get("pair.size") > 0.0 { distance / get("pair.size") } else { 0.0 };
-    let caps = [
-        (
-            curve(holes, [(0.0, 5.0), (0.02, 3.4), (0.3, 2.0)]),
-            format!("{} of the reference is missing", percent(holes)),
-        ),
-        (
-            curve(strays, [(0.0, 5.0), (0.0035, 3.4), (0.1, 2.0)]),
-            format!("{} of the distorted cloud's points are strays", percent(strays)),
-        ),
-        (
-            curve(relative, [(0.012, 5.0), (0.02, 1.4), (0.04, 1.0)]),
-            format!("points are off by {} of the reference's size on average", percent(relative)),
-        ),
-        (
-            curve(distance, [(1.0, 5.0), (2.3, 1.6), (5.0, 1.0)]),
-            format!("points are off by {distance:.1} times the reference's radius on average"),
-        ),
-        (
-            curve(color, [(20.0, 5.0), (60.0, 2.1), (120.0, 1.0)]),
-            format!("colors are off by {color:.0} levels of 255 on average"),
-        ),
-    ];
-    let mut limited = Limited { score: lifted, reliance, notes: Vec::new() };
-    if let Some((cap, cause)) = caps.into_iter().filter(|(cap, _)| *cap < lifted).min_by(|a, b| a.0.total_cmp(&b.0)) {
-        limited.score = cap;
-        limited.notes.push(format!("The score is capped because {cause}."));
-    }
-    limited
+    let (color, distance) = (pair.worse("color", f64::hypot), pair.worse("geometry", |mean, _| mean));
+    (5.0 - 0.33 * color * color - (distance / 0.06).powi(2)).max(1.0)
 }
 
-/// A line through the knots, level beyond them.
-fn curve<const N: usize>(at: f64, knots: [(f64, f64); N]) -> f64 {
-    let fall =
-        |pair: &[(f64, f64)]| (pair[0].1 - pair[1].1) * ((at - pair[0].0) / (pair[1].0 - pair[0].0)).clamp(0.0, 1.0);
-    knots[0].1 - knots.windows(2).map(fall).sum::<f64>()
+#[derive(Clone, Copy)]
+struct Pair<'a>(&'a Features);
+
+impl Pair<'_> {
+    fn get(self, name: &str) -> f64 {
+        self.0.get(name).copied().unwrap_or(0.0)
+    }
+
+    /// A figure from an attribute's mean and standard deviation: forward, then backward.
+    fn both(self, attribute: &str, figure: fn(f64, f64) -> f64) -> [f64; 2] {
+        let get = |direction, by| self.get(&format!("patch.{direction}.{attribute}.{by}"));
+        ["forward", "backward"].map(|direction| figure(get(direction, "mean"), get(direction, "std")))
+    }
+
+    fn worse(self, attribute: &str, figure: fn(f64, f64) -> f64) -> f64 {
+        self.both(attribute, figure).into_iter().fold(0.0, f64::max)
+    }
+
+    /// Holes, strays and noise change the box too. Only a misplaced cloud is far both ways, or spaced to scale.
+    fn misplacement(self) -> Option<String> {
+        let (scale, shift, density) = (self.get("pair.scale"), self.get("pair.shift"), self.get("pair.density"));
+        let [forward, backward] = self.both("geometry", |mean, _| mean);
+        let far_both_ways = forward.min(backward) > (0.1 * forward.max(backward)).max(0.5);
+        let spaced_to_scale = (density * scale * scale).ln().abs() < 0.4 * scale.ln().abs();
+        if scale > 0.0 && scale.ln().abs() > 0.05 && (spaced_to_scale || far_both_ways && scale.ln().abs() > 0.4) {
+            let decimals = decimals(scale) + 1;
+            return Some(format!("The distorted cloud's scale is {scale:.decimals$} times the reference's"));
+        }
+        (shift > 0.03 && far_both_ways)
+            .then(|| format!("The distorted cloud is shifted by {} of the reference's size", percent(shift)))
+    }
+}
+
+fn curve(knots: &[(f64, f64)], at: f64) -> f64 {
+    let change = |ends: &[(f64, f64)]| {
+        let [(from, start), (to, end)] = [ends[0], ends[1]];
+        (end - start) * ((at - from) / (to - from)).clamp(0.0, 1.0)
+    };
+    knots[0].1 + knots.windows(2).map(change).sum::<f64>()
 }
 
 fn percent(share: f64) -> String {
-    let decimals = (-share.log10() - 1.0).ceil().clamp(0.0, 6.0) as usize;
-    format!("{:.decimals$}%", 100.0 * share)
+    format!("{:.*}%", decimals(100.0 * share), 100.0 * share)
+}
+
+/// How many show a value's first digit.
+fn decimals(value: f64) -> usize {
+    (-value.log10()).ceil().clamp(0.0, 9.0) as usize
 }

@@ -24,6 +24,8 @@ pub enum Error {
     UnknownFeature { name: String, feature: String },
     #[error("the model {0:?} needs color in both clouds; the default score and the geometry model do not")]
     NeedsColor(String),
-    #[error("the model {model:?} needs a finite value for the feature {feature}")]
+    #[error("the model {model:?} needs the feature {feature}")]
     Missing { model: String, feature: String },
+    #[error("the pair cannot be scored: its feature {0} is not finite")]
+    NotFinite(String),
 }

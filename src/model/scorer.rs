@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use super::{Error, Model, limits};
+use super::file::Estimate;
+use super::limits::Limits;
+use super::{Error, Model};
 use crate::features::{self, Features};
 
 pub(super) const DEFAULT: &str = "default";
@@ -65,46 +67,50 @@ impl Scorer {
     }
 
     pub fn predict(&self, features: &Features) -> Result<Prediction, Error> {
+        if let Some((name, _)) = features.iter().find(|(_, value)| !value.is_finite()) {
+            return Err(Error::NotFinite(name.clone()));
+        }
         let mut models: Vec<&Model> = self.models(features).collect();
         if models.is_empty() {
             // Its error says what is missing.
-            models.push(&self.models[0]);
+            models.extend(self.models.last().map(Arc::as_ref));
         }
-        let estimates = models.iter().map(|model| model.estimate(features)).collect::<Result<Vec<_>, _>>()?;
+        let limits = if self.blend { Limits::new(features) } else { Limits::none(features) };
+        let estimates = models.iter().map(|model| model.estimate(&limits.features)).collect::<Result<Vec<_>, _>>()?;
         let total: f64 = models.iter().map(|model| weight(model)).sum();
-        let blend = |values: &mut dyn Iterator<Item = f64>| -> f64 {
-            values.zip(&models).map(|(value, model)| value * (weight(model) / total)).sum()
+        let blend = |of: &dyn Fn(&Model, &Estimate) -> f64| -> f64 {
+            models.iter().zip(&estimates).map(|(model, found)| of(model, found) * (weight(model) / total)).sum()
         };
-        let mean = blend(&mut estimates.iter().map(|estimate| estimate.score));
-        let variance = blend(&mut estimates.iter().map(|estimate| (estimate.score - mean).powi(2)));
-        let margin = blend(&mut models.iter().map(|model| model.margin));
-        let outside = estimates.iter().map(|estimate| estimate.outside).fold(0.0, f64::max);
+        let mean = blend(&|_, found| found.score);
+        let (score, mut notes) = limits.apply(mean);
+        let score = score.clamp(1.0, 5.0);
 
-        let limited = if self.blend { limits::apply(mean, features) } else { limits::Limited::unchanged(mean) };
-        let (score, mut notes) = (limited.score.clamp(1.0, 5.0), limited.notes);
-        // A score that is 5 because the clouds are alike does not rest on the models.
-        let (outside, variance) = (outside * limited.reliance, variance * limited.reliance);
-        if outside > UNFAMILIAR {
-            notes.push(
-                "This pair lies outside the range that the score was trained on, so its interval is wider.".into(),
-            );
+        let mut reach = blend(&|model, _| model.margin);
+        if !limits.lifts(mean) {
+            let outside = blend(&|_, found| found.outside);
+            // 90% of a normal distribution lies within 1.645 deviations.
+            reach = reach.hypot(1.645 * blend(&|_, found| (found.score - mean).powi(2)).sqrt());
+            if outside > UNFAMILIAR {
+                reach *= 1.0 + (outside - UNFAMILIAR).min(0.5);
+                notes.push("This pair lies outside the score's training range, so the interval is wider.".into());
+            }
         }
-        // 90% of a normal distribution lies within 1.645 deviations.
-        let reach = margin.hypot(1.645 * variance.sqrt()) * (1.0 + outside.min(0.5));
         Ok(Prediction {
             score,
             interval: [(score - reach).max(1.0), (score + reach).min(5.0)],
-            models: models.iter().zip(estimates).map(|(model, found)| (model.name.clone(), found.score)).collect(),
+            models: models.iter().zip(&estimates).map(|(model, found)| (model.name.clone(), found.score)).collect(),
             notes,
         })
     }
 }
 
 /// Whether the default score listens to the model of that name: `geometry` stands in for the others without color.
+/// One flat color counts as none, or it would pass for a texture that was kept perfectly.
 pub(super) fn blends(name: &str, features: &Features) -> bool {
-    (name == "geometry") != features::has_color(features)
+    (name == "geometry") != (features::has_color(features) && features.get("pair.flat") != Some(&1.0))
 }
 
+/// `local` has seen 78 contents and `patch` two, and `patch` is too harsh on textures richer than theirs.
 fn weight(model: &Model) -> f64 {
-    if model.name == "patch" { 1.0 } else { 1.0 }
+    if model.name == "local" { 2.0 } else { 1.0 }
 }

@@ -6,6 +6,7 @@ mod codecs;
 #[path = "../common/mod.rs"]
 mod common;
 mod lab;
+mod learning;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod score;

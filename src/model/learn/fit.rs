@@ -34,6 +34,7 @@ pub(super) fn fit(rows: &[&Rated], set: &Set, align: bool) -> Result<Model, Erro
     };
     let points: Vec<Vec<f64>> = rows.iter().map(|row| inputs.iter().map(|i| coordinate(row, i)).collect()).collect();
     let mut offsets = align::offsets(rows, &points);
+    let align = align && set.can_align();
     offsets.values_mut().for_each(|offset| *offset = if align { rounded(*offset, 3) } else { 0.0 });
     let targets = Array1::from_iter(rows.iter().map(|row| row.mos + offsets[&row.study]));
 

@@ -32,8 +32,11 @@ impl Set {
             let new: Vec<String> = features::names().filter(matches).filter(|new| !features.contains(new)).collect();
             features.extend(new);
         }
-        let local = features.iter().all(|feature| feature.starts_with("local"));
-        let (c, width, epsilon) = if local { (6.0, 0.45, 0.2) } else { (3.0, 0.32, 0.1) };
+        let (c, width, epsilon) = match features.iter().filter(|feature| features::needs_color(feature)).count() {
+            0 => (6.0, 0.32, 0.1),
+            _ if features.iter().all(|feature| feature.starts_with("local")) => (6.0, 0.45, 0.2),
+            _ => (10.0, 0.32, 0.1),
+        };
         Ok(Self { name: name.to_owned(), gamma: width / features.len() as f64, features, c, epsilon })
     }
 
@@ -42,9 +45,9 @@ impl Set {
         self.features.iter().all(|feature| row.features.contains_key(feature))
     }
 
-    /// The rows to learn from.
-    pub(super) fn teachers<'a>(&self, rows: &[&'a Rated]) -> Vec<&'a Rated> {
-        rows.iter().copied().filter(|row| self.covers(row)).collect()
+    /// Studies differ in their clouds' sizes, so with that feature a study's scale cannot be told from its clouds.
+    pub(super) fn can_align(&self) -> bool {
+        !self.features.iter().any(|feature| feature == "pair.size")
     }
 
     /// What tuning chooses from: a grid around the defaults.
@@ -61,7 +64,8 @@ pub(super) fn transform(feature: &str) -> Transform {
         ["local", "y_mean" | "cb_mean" | "cr_mean"] => Transform::LogBelow(1.001),
         ["local", "tilt"] => Transform::LogPlus(0.002),
         ["local", _] => Transform::None,
-        ["patch", _, "color", _] => Transform::LogPlus(0.5),
+        ["patch", _, "color", _] => Transform::LogPlus(3.0),
+        ["patch", _, "geometry", _] => Transform::LogPlus(0.5),
         _ => Transform::LogPlus(0.02),
     }
 }
@@ -71,14 +75,20 @@ pub(super) fn least_deviation(transform: Transform) -> f64 {
     if transform == Transform::None { 0.01 } else { 0.05 }
 }
 
-/// How far a standard deviation of the feature reaches in the kernel.
+/// How far a standard deviation of the feature reaches in the kernel. Spreads over patches say more of the
+/// content than of the damage, so they count for little.
 pub(super) fn weight(feature: &str) -> f64 {
-    match feature.strip_prefix("local.") {
-        Some("y_mean") => 0.5,
-        Some("cb_mean" | "cr_mean") => 0.7,
-        Some("cr_variance" | "color_omnivariance") => 1.4,
-        Some("spread_1" | "spread_2" | "planarity") => 2.0,
-        Some("tilt") => 3.0,
+    let factor = |part: &str| match part {
+        "y_mean" => 0.5,
+        "color" => 0.6,
+        "cb_mean" | "cr_mean" | "curvature" => 0.7,
+        "cr_variance" | "color_omnivariance" => 1.4,
+        "size" => 1.5,
+        "spread_1" | "spread_2" | "planarity" => 2.0,
+        "tilt" => 3.0,
+        "std" if feature.contains("geometry") => 0.7,
+        "std" => 0.3,
         _ => 1.0,
-    }
+    };
+    feature.split('.').map(factor).product()
 }

@@ -22,7 +22,7 @@ pub fn train(rows: &[&Rated], set: &Set, recipe: Recipe) -> Result<Model, Error>
 
 /// The rows to train on, and the set with the hyperparameters to use.
 fn prepare<'a>(rows: &[&'a Rated], set: &Set, recipe: Recipe) -> Result<(Vec<&'a Rated>, Set), Error> {
-    let rows = set.teachers(rows);
+    let rows: Vec<&Rated> = rows.iter().copied().filter(|row| set.covers(row)).collect();
     if rows.len() < LEAST_ROWS {
         return Err(Error::TooFew { set: set.name.clone(), rows: rows.len() });
     }
