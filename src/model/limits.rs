@@ -36,7 +36,9 @@ impl Limits {
     /// Without the patch features, as in a table of local ones, there are no limits.
     pub fn new(features: &Features) -> Self {
         let mut limits = Self::none(features);
-        if features.contains_key("patch.forward.geometry.mean") {
+        if Pair(features).get("pair.identical") == 1.0 {
+            limits.floor = 5.0;
+        } else if features.contains_key("patch.forward.geometry.mean") {
             limits.floor = floor(Pair(features));
             limits.excuse_density();
             limits.add_caps();
@@ -119,9 +121,6 @@ impl Limits {
 
 /// No study rated damage that is too faint to see, and the models give it anything from 4.5 up.
 fn floor(pair: Pair) -> f64 {
-    if pair.get("pair.identical") == 1.0 {
-        return 5.0;
-    }
     let (color, distance) = (pair.worse("color", f64::hypot), pair.worse("geometry", |mean, _| mean));
     (5.0 - 0.33 * color * color - (distance / 0.06).powi(2)).max(1.0)
 }
