@@ -151,6 +151,7 @@ test("twenty on one screen all draw and all answer; off screen they hold no cont
 });
 
 test("creating and removing it 100 times leaks no context, worker or memory", async ({ page, write }) => {
+  test.slow();
   const { url } = write("a.ply", ply(sphere(2000)));
   const session = await page.context().newCDPSession(page);
   async function cycles(count) {

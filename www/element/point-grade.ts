@@ -233,7 +233,9 @@ export class PointGrade extends Settings {
       ${panes[1] ? divider(this, panes, this.#size[0], this.#change) : nothing}
       ${this.blind ? nothing : this.#annotations()}
       ${progress && !this.blind ? html`<div class="progress" part="progress" .style=${bar}></div>` : nothing}
-      <div role="status">${message ? html`<div class="panel message" part="message">${message}</div>` : nothing}</div>
+      <div role="status" class=${this.#pair.error || progress || this.drawingError ? "" : "low"}>
+        ${message ? html`<div class="panel message" part="message">${message}</div>` : nothing}
+      </div>
     </div>`;
   }
 

@@ -72,7 +72,7 @@ export const styles = css`
     inset-block: 0;
     width: 28px;
     translate: -50%;
-    background: linear-gradient(#fffc, #fffc) center / 2px 100% no-repeat;
+    background: linear-gradient(to right, #0005 25%, #fff 0 75%, #0005 0) center / 4px 100% no-repeat;
     outline: none;
     cursor: ew-resize;
     touch-action: none;
@@ -102,4 +102,5 @@ export const styles = css`
     text-align: center;
     overflow-wrap: anywhere;
   }
+  .low .message { margin-bottom: 10px; }
 `;

@@ -35,6 +35,9 @@ void main() {
         hollow -= ahead + behind;
     }
     vec3 normal = normalize(vec3(gradient / float(SPOKES), 1.0));
-    float light = 0.42 + 0.64 * max(dot(normal, LIGHT), 0.0);
-    pixel.rgb *= light * exp(-0.45 * max(hollow / float(SPOKES) - 0.1, 0.0));
+    float lit = max(dot(normal, LIGHT), 0.0);
+    // Darkening shows nothing on a dark color, such as the calm end of a heat map, so those get a sheen.
+    float darkness = 1.0 - max(pixel.r, max(pixel.g, pixel.b));
+    pixel.rgb = pixel.rgb * (0.42 + 0.64 * lit) + darkness * darkness * (0.07 + 0.3 * lit * lit * lit);
+    pixel.rgb *= exp(-0.45 * max(hollow / float(SPOKES) - 0.1, 0.0));
 }

@@ -91,8 +91,9 @@ export async function spy(page: Page): Promise<void> {
     };
     after(HTMLCanvasElement, "getContext", (_, [kind], gl) => kind === "webgl2" && contexts.push(new WeakRef(gl)));
     after(WebGL2RenderingContext, "drawArrays", (gl, [mode, , count]) => mode === gl.POINTS && draws.push(count));
-    after(Worker, "postMessage", (worker) => workers.add(worker) && window.messages++);
-    after(Worker, "terminate", (worker) => workers.delete(worker));
+    const ended = new WeakSet();
+    after(Worker, "postMessage", (worker) => !ended.has(worker) && workers.add(worker) && window.messages++);
+    after(Worker, "terminate", (worker) => ended.add(worker) && workers.delete(worker));
     window.liveContexts = () => contexts.map((held) => held.deref()).filter((gl) => gl && !gl.isContextLost());
   });
 }
