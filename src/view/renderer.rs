@@ -3,7 +3,6 @@
 //! A frame is drawn off screen and shown once the GPU has finished it, so a slow GPU never holds up the page.
 
 use std::convert::Infallible;
-use std::sync::Arc;
 
 use three_d::context::HasContext;
 use three_d::{
@@ -72,7 +71,7 @@ pub struct Renderer {
 impl Renderer {
     /// Compiles the shaders.
     pub fn new(gl: Gl) -> Result<Self, CoreError> {
-        let context = Context::from_gl_context(Arc::new(three_d::context::Context::from_webgl2_context(gl.clone())))?;
+        let context = Context::from_gl_context(three_d::context::Context::from_webgl2_context(gl.clone()).into())?;
         // Colors and indices must arrive unchanged.
         gl.disable(Gl::DITHER);
         let program = |vertex, fragment| {
