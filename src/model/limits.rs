@@ -95,9 +95,9 @@ impl Limits {
 
         let misplaced = pair.misplacement();
         let missing = misplaced.clone().unwrap_or(format!("{} of the reference is missing", percent(holes)));
-        let strewn = misplaced
-            .clone()
-            .unwrap_or(format!("{} of the distorted cloud is stray points, far from the reference", percent(strays)));
+        let share = if strays < 1e-4 { "Under 0.01%".into() } else { percent(strays) };
+        let strewn = format!("{share} of the distorted cloud is stray points, far from the reference");
+        let strewn = misplaced.clone().unwrap_or(strewn);
         let far = match misplaced {
             Some(ref cause) => cause.clone(),
             None if holes > 0.02 && forward > 3.0 * backward => missing.clone(),
@@ -148,12 +148,20 @@ impl Pair<'_> {
         let (scale, shift, density) = (self.get("pair.scale"), self.get("pair.shift"), self.get("pair.density"));
         let [forward, backward] = self.both("geometry", |mean, _| mean);
         let far_both_ways = forward.min(backward) > (0.1 * forward.max(backward)).max(0.5);
-        let spaced_to_scale = (density * scale * scale).ln().abs() < 0.4 * scale.ln().abs();
-        if scale > 0.0 && scale.ln().abs() > 0.05 && (spaced_to_scale || far_both_ways && scale.ln().abs() > 0.4) {
+        let growth = scale.ln().abs();
+        let spaced_to_scale = (density * scale * scale).ln().abs() < 0.4 * growth;
+        let least_growth = match (spaced_to_scale, far_both_ways) {
+            (true, true) => 0.05,
+            (true, false) => 0.2,
+            (false, true) => 0.4,
+            (false, false) => f64::INFINITY,
+        };
+        if scale > 0.0 && growth > least_growth {
             let decimals = decimals(scale) + 1;
             return Some(format!("The distorted cloud's scale is {scale:.decimals$} times the reference's"));
         }
-        (shift > 0.03 && far_both_ways)
+        let explains = shift > growth && shift * self.get("pair.size") > 0.9 * forward.min(backward);
+        (shift > 0.03 && far_both_ways && explains)
             .then(|| format!("The distorted cloud is shifted by {} of the reference's size", percent(shift)))
     }
 }

@@ -186,6 +186,15 @@ fn the_worst_decodes_keep_their_order() {
 }
 
 #[test]
+fn noise_and_coarse_voxels_are_not_called_a_shift() {
+    let cloud = sample::reference(POINTS);
+    for distorted in [noise(&cloud, 0.05), voxels(&cloud, 0.25)] {
+        let notes = report(&prepared(&cloud), distorted).notes.concat();
+        assert!(!notes.contains("shifted") && !notes.contains("scale"), "{notes}");
+    }
+}
+
+#[test]
 fn more_damage_never_scores_higher() {
     check("jar", &sample::reference(POINTS), never_rises);
 }

@@ -92,6 +92,11 @@ pub fn run(args: Args) -> Result<()> {
     let judged = if learns {
         let learner = Learner::new(&args.features, args.learning.recipe())?;
         rows = args.ratings.read(&format!("the set {}", args.features), |row| learner.covers(row))?;
+        if args.features == "default"
+            && rows.iter().all(|row| row.features.keys().any(|name| name.starts_with("patch")))
+        {
+            terminal::note("local learns from these pairs alone; add a table of local features to test it as built in");
+        }
         held_out(&learner, &rows.iter().collect::<Vec<_>>(), args.train_on.as_deref())?
     } else {
         let scorer = input::scorer(&args.model)?;
