@@ -9,7 +9,6 @@ use super::{Error, Model};
 use crate::features::{self, Features};
 
 pub(super) const DEFAULT: &str = "default";
-pub(super) const BUILT_IN: [&str; 3] = ["patch", "local", "geometry"];
 /// Features farther than this outside the training range, as a share of it, get a note.
 const UNFAMILIAR: f64 = 0.05;
 

@@ -69,7 +69,7 @@ pub struct Learner {
 impl Learner {
     /// `name` is a set's, or `default`.
     pub fn new(name: &str, recipe: Recipe) -> Result<Self, Error> {
-        let names = if name == scorer::DEFAULT { &scorer::BUILT_IN[..] } else { &[name] };
+        let names = if name == scorer::DEFAULT { &["patch", "local", "geometry"][..] } else { &[name] };
         Ok(Self { sets: names.iter().map(|name| Set::named(name)).collect::<Result<_, _>>()?, recipe })
     }
 
