@@ -29,7 +29,8 @@ pub struct Prepared {
 impl Prepared {
     /// Fails if the cloud is empty, or breaks a promise of [`Cloud`].
     pub fn new(name: &str, cloud: Cloud) -> Result<Self, Error> {
-        check(&cloud).map_err(|cause| Error::Cloud { name: name.to_string(), cause })?;
+        let refuse = |cause| Error::Cloud { name: name.to_string(), cause };
+        check(&cloud).map_err(refuse)?;
         let Cloud { origin, positions, mut colors, mut normals, dropped, notes } = cloud;
         let mut merged = Vec::new();
         let mut kept = vec![true; positions.len()];
@@ -59,16 +60,12 @@ impl Prepared {
             packed
         });
         let normals = normals.map_or_else(Vec::new, |normals| rows.iter().map(|&row| normals[row as usize]).collect());
-        Ok(Self {
-            name: name.to_string(),
-            origin,
-            shape: Shape::new(tree, colors),
-            normals,
-            rows,
-            merged,
-            dropped,
-            notes,
-        })
+        let shape = Shape::new(tree, colors);
+        // Beyond these sizes, squared distances vanish or overflow.
+        if rows.len() > 1 && !(1e-12..1e13).contains(&shape.extent.longest_side()) {
+            return Err(refuse("its size is not between 1e-12 and 1e13. Give both clouds in another unit"));
+        }
+        Ok(Self { name: name.to_string(), origin, shape, normals, rows, merged, dropped, notes })
     }
 
     /// How many finite points the file holds, duplicates included.

@@ -106,7 +106,12 @@ fn fitted_planes_give_the_true_point_to_plane_error() {
 fn a_broken_cloud_is_refused() {
     let nan = Cloud { positions: vec![[f32::NAN; 3]], ..Cloud::default() };
     let short = Cloud { colors: Some(Vec::new()), ..hills(1, 10) };
-    for cloud in [Cloud::default(), nan, short] {
+    let scaled = |factor: f32| {
+        let mut cloud = hills(1, 500);
+        cloud.positions.as_flattened_mut().iter_mut().for_each(|value| *value *= factor);
+        cloud
+    };
+    for cloud in [Cloud::default(), nan, short, scaled(1e-30), scaled(1e30)] {
         assert!(matches!(Reference::new("a", cloud), Err(Error::Cloud { .. })));
     }
 }

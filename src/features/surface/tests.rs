@@ -92,3 +92,12 @@ fn lanes_equal_the_plain_fit() {
         assert!(equal * 100 >= tree.points() * 99, "{equal} of {}", tree.points());
     }
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_processor_without_avx2_gives_the_same_bits() {
+    let shape = Shape::new(tree(&sample(3000, |u, v| [u, v, (u * 9.0).sin() * v])), Vec::new());
+    let plain = fit_leaves(fearless_simd::Level::new().as_sse2().unwrap(), &shape, 0..3000 / LANES, true);
+    let best = fit(&shape, 0, true);
+    assert!(plain.shapes == best.shapes && plain.normals == best.normals);
+}
