@@ -90,6 +90,8 @@ test("a failed download of the wasm is reported, and tried again", async ({ page
       return score("reference.ply", "distorted.ply").catch((error) => error.message);
     });
   expect(await attempt()).toMatch(/\.wasm.*503/);
+  await page.route("**/*.wasm", (route) => route.fulfill({ body: "<!doctype html>" }));
+  expect(await attempt()).toMatch(/\.wasm.*web page/);
   await page.unrouteAll();
   expect((await attempt()).score).toBeCloseTo(expected, 2);
 });

@@ -4,7 +4,10 @@ import { once } from "node:events";
 import { appendFileSync, cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { downloadSize } from "../../scripts/build/size.js";
+import { isCurrent } from "../../scripts/build/sources.js";
 import { expect, test } from "./support/index.ts";
+
+test.beforeEach(() => expect(isCurrent(), "pkg/ is a full build of these sources").toBe(true));
 
 test("the whole download is at most 600 kB gzipped", () => {
   expect(downloadSize().total).toBeLessThanOrEqual(600_000);

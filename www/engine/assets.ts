@@ -44,11 +44,14 @@ async function download(url: URL, type: string): Promise<Response> {
 }
 
 /** The wasm, compiled once for the page and all its workers. */
-export const wasmModule = shared(async () =>
-  node
-    ? WebAssembly.compile(await node.getBuiltinModule("node:fs/promises").readFile(wasmUrl()))
-    : WebAssembly.compileStreaming(download(wasmUrl(), "application/wasm")),
-);
+export const wasmModule = shared(async () => {
+  const url = wasmUrl();
+  if (node) return WebAssembly.compile(await node.getBuiltinModule("node:fs/promises").readFile(url));
+  return WebAssembly.compileStreaming(await download(url, "application/wasm")).catch((cause) => {
+    const likely = "The server may have sent a web page in its place, or the browser may be too old";
+    throw new Error(`Cannot compile ${url}. ${likely}. ${cause.message}`, { cause });
+  });
+});
 
 /** A worker must come from the page's origin. A blob counts as that, but `default-src 'self'` forbids blobs. */
 const workerScript = shared(async () => {
