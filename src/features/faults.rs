@@ -17,6 +17,7 @@ pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shap
     let usual = [quantile(forward, 0.5).min(usual.max(spacing / 4.0)), usual];
     let values = [
         ("size", size / f64::from(reference.radius)),
+        ("span", span(reference)),
         ("holes", far(forward, usual[0], 1.0)),
         ("strays", far(backward, usual[1], 3.0)),
         ("density", f64::from(spacing).powi(-2)),
@@ -26,6 +27,17 @@ pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shap
         ("flat", f64::from(one_color(reference, distorted))),
     ];
     features.extend(values.map(|(name, value)| (format!("pair.{name}"), value)));
+}
+
+/// A size that, unlike the box's, does not change as the cloud turns: twice the median distance between two of
+/// its points, in radii.
+fn span(shape: &Shape) -> f64 {
+    let points: Vec<[f32; 3]> = shape.tree.spread(2048).map(|slot| shape.tree.position(slot)).collect();
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut pick = || points[random.u32(..points.len() as u32) as usize];
+    let apart = |a: [f32; 3], b: [f32; 3]| (0..3).map(|axis| ((a[axis] - b[axis]) / shape.radius).powi(2)).sum::<f32>();
+    let squares: Vec<f32> = (0..SAMPLES).map(|_| apart(pick(), pick())).collect();
+    2.0 * f64::from(quantile(&squares, 0.5).min(f32::MAX)).sqrt()
 }
 
 /// Distances cannot tell: points that nearly coincide tie as matches, and their colors are averaged.

@@ -23,7 +23,7 @@ impl Set {
         for part in name.split(',').map(str::trim) {
             let matches = |feature: &String| match part {
                 "patch" | "local" => feature.starts_with(part),
-                "geometry" => feature.starts_with("patch") && !features::needs_color(feature) || feature == "pair.size",
+                "geometry" => feature.starts_with("patch") && !features::needs_color(feature) || feature == "pair.span",
                 pattern => WildMatch::new(pattern).matches(feature),
             };
             if !features::names().any(|feature| matches(&feature)) {
@@ -47,7 +47,7 @@ impl Set {
 
     /// Studies differ in their clouds' sizes, so with that feature a study's scale cannot be told from its clouds.
     pub(super) fn can_align(&self) -> bool {
-        !self.features.iter().any(|feature| feature == "pair.size")
+        !self.features.iter().any(|feature| feature == "pair.span")
     }
 
     /// What tuning chooses from: a grid around the defaults.
@@ -83,7 +83,7 @@ pub(super) fn weight(feature: &str) -> f64 {
         "color" => 0.6,
         "cb_mean" | "cr_mean" | "curvature" => 0.7,
         "cr_variance" | "color_omnivariance" => 1.4,
-        "size" => 1.5,
+        "span" => 1.5,
         "spread_1" | "spread_2" | "planarity" => 2.0,
         "tilt" => 3.0,
         "std" if feature.contains("geometry") => 0.7,
