@@ -30,7 +30,7 @@ impl Map {
 
     /// The top of the legend by default. It is fixed, so that a good decode looks calm and a bad one hot.
     pub fn range(self) -> f32 {
-        [20.0, 1.5, 0.5, 1.5, 1.0][self as usize]
+        [15.0, 0.6, 0.4, 1.0, 1.0][self as usize]
     }
 
     /// This map's value, from a point's or a patch's four distances.
@@ -40,7 +40,7 @@ impl Map {
         }
         // Curvature and roughness react even to changes that nobody sees, so they count for less.
         let share = |map: Self, weight: f64| (weight * f64::from(map.value(gaps) / map.range())).powi(2);
-        let shape = share(Self::Curvature, 0.3) + share(Self::Roughness, 0.3);
+        let shape = share(Self::Curvature, 0.2) + share(Self::Roughness, 0.2);
         (share(Self::Color, 1.0) + share(Self::Geometry, 1.0) + shape).sqrt() as f32
     }
 }

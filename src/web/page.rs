@@ -22,6 +22,15 @@ pub fn sample_ply(points: usize, distortion: &str, strength: f32) -> Result<Vec<
     Ok(file)
 }
 
+/// Scores a small pair. A browser optimizes only code that has run, so the user's first pair is then much quicker.
+#[wasm_bindgen]
+pub fn warm_up() -> Result<(), JsError> {
+    let cloud = ply::read("sample", &sample_ply(12_000, "noise", 0.0)?, None)?;
+    let noisy = sample::distort(&cloud, Distortion::Noise, 0.3);
+    Reference::new("sample", cloud)?.compare("noisy", noisy, &Options::default())?;
+    Ok(())
+}
+
 /// Refuses a faulty model file.
 #[wasm_bindgen]
 pub fn check_model(name: &str, bytes: &[u8]) -> Result<(), JsError> {

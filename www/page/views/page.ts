@@ -23,8 +23,8 @@ export class Page extends Panel {
 
   constructor() {
     super();
-    // Any call proves that the workers run. Two start one for each cloud, before the user has chosen them.
-    Promise.all([inWorker("max_header_bytes", []), inWorker("max_header_bytes", [])]).then(
+    // A worker for each cloud starts before the user has chosen them, which also proves that workers run.
+    Promise.all([inWorker("warm_up", []), inWorker("warm_up", [])]).then(
       () => {
         this.ready = true;
       },
