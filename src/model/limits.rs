@@ -17,11 +17,14 @@ const LEAST_SIZE: f64 = 50.0;
 /// How much of a density's backward errors is excused, and the mean distance that sampling alone leaves, in radii.
 const DENSER: &[(f64, f64)] = &[(1.5, 0.0), (4.0, 1.0)];
 const SAMPLING_GAP: f64 = 0.25;
+/// Curvature, roughness and texture differ between two densities of one surface. This much is given back, by score.
+const ALLOWANCE: &[(f64, f64)] = &[(1.0, 0.0), (3.0, 0.5), (5.0, 0.0)];
 
 /// The limits for one pair.
 pub struct Limits {
     /// What the models should read.
     pub features: Features,
+    excused: f64,
     kept: f64,
     floor: f64,
     /// Under everything else. It sinks toward 1, so that the worst decodes keep their order instead of tying.
@@ -50,7 +53,15 @@ impl Limits {
     }
 
     pub fn none(features: &Features) -> Self {
-        Self { features: features.clone(), kept: 1.0, floor: 1.0, bottom: 1.0, caps: Vec::new(), findings: Vec::new() }
+        Self {
+            features: features.clone(),
+            excused: 0.0,
+            kept: 1.0,
+            floor: 1.0,
+            bottom: 1.0,
+            caps: Vec::new(),
+            findings: Vec::new(),
+        }
     }
 
     /// Whether the damage is so faint that the floor overrules the models.
@@ -60,6 +71,7 @@ impl Limits {
 
     /// The limited score and its notes.
     pub fn apply(&self, score: f64) -> (f64, Vec<String>) {
+        let score = score + self.excused * curve(ALLOWANCE, score);
         let (faded, score) = ((1.0 + (score - 1.0) * self.kept).max(self.floor), score.max(self.floor));
         let lowest = self.caps.iter().filter(|(cap, _)| *cap < score).min_by(|a, b| a.0.total_cmp(&b.0));
         let others = self.findings.iter().filter(|finding| lowest.is_none_or(|(_, cause)| cause != *finding));
@@ -78,6 +90,7 @@ impl Limits {
             let excused = if name.contains("geometry") { forward.max(*value - SAMPLING_GAP) } else { forward };
             *value -= share * (*value - excused).max(0.0);
         }
+        self.excused = share;
         if share > 0.5 && Pair(&measured).misplacement().is_none() {
             let finding = format!("The distorted cloud is {density:.1} times as dense, which is not held against it");
             self.findings.push(finding);
