@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSyn
 import { join, resolve } from "node:path";
 import { fail, run } from "./setup.js";
 
-const { POINTGRADE_DATA = "target/data", POINTGRADE_SHARED = "../shared/data", POINTGRADE_BINARY } = process.env;
+const { POINTGRADE_DATA = "target/data", POINTGRADE_SHARED = "../shared/data", POINTGRADE_BIN } = process.env;
 const pairs = resolve(POINTGRADE_DATA, "rated/pairs.csv");
 const table = resolve(POINTGRADE_SHARED, "tables/local-features.csv");
 for (const file of [pairs, table]) if (!existsSync(file)) fail(`${file} was not found. See docs/training.md.`);
@@ -16,11 +16,10 @@ const ROWS = {
   geometry: "results.csv --only study=G-PCD --only study=SJTU-PCQA --except distorted=*CN*",
 };
 
-if (!POINTGRADE_BINARY) run("cargo", ["build", "--release"]);
-const binary = resolve(POINTGRADE_BINARY ?? "target/release/pointgrade");
+if (!POINTGRADE_BIN) run("cargo", ["build", "--release"]);
+const binary = resolve(POINTGRADE_BIN ?? "target/release/pointgrade");
 const pointgrade = (args) => run(binary, args, { cwd: WORK, stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" });
 
-// batch would take up an earlier run's rows, which older code may have computed.
 rmSync(WORK, { recursive: true, force: true });
 mkdirSync(WORK, { recursive: true });
 copyFileSync(table, join(WORK, "local-features.csv"));

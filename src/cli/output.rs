@@ -5,10 +5,11 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use pointgrade::study::heatmap;
 use same_file::{Handle, is_same_file};
 use tempfile::NamedTempFile;
 
-use super::terminal;
+use super::{input, terminal};
 
 /// A place that is safe to write to. Make it before the work, so that a bad path costs no time.
 pub struct Output {
@@ -85,6 +86,10 @@ fn target(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Re
             if Handle::stdout().ok() == Some(Handle::from_path(path)?) {
                 return Ok(Target::Stdout);
             }
+            // With its value forgotten, an option takes the first cloud for it.
+            let start = input::start(path).unwrap_or_default();
+            let is_cloud = start.starts_with(b"ply") && !heatmap::is_heatmap(&start);
+            ensure!(!is_cloud, "it is a point cloud, and not an earlier heat map");
             ensure!(!old.permissions().readonly(), "it is read-only");
             fs::canonicalize(path)?
         }

@@ -13,7 +13,7 @@ use pointgrade::study::table::Table;
 
 use super::output::Output;
 use super::scoring::{self, Scored, Series, Settings, Source};
-use super::{Status, input, terminal};
+use super::{Status, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -146,19 +146,18 @@ impl<'a> Printer<'a> {
 fn heatmap_outputs(pattern: &str, args: &Args) -> Result<Vec<Output>> {
     let model = PathBuf::from(&args.settings.model);
     let mut taken = BTreeSet::new();
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let alike = args.distorted.iter().map(|path| stem(path)).collect::<BTreeSet<_>>().len() < args.distorted.len();
     let output = |distorted: &PathBuf| {
-        let path = pattern.replace("{}", &distorted.file_stem().unwrap_or_default().to_string_lossy());
+        // Studies keep a folder per codec, with the same names in each.
+        let folder = distorted.parent().and_then(Path::file_name).filter(|_| alike);
+        let prefix = folder.map_or(String::new(), |folder| format!("{}-", folder.to_string_lossy()));
+        let path = pattern.replace("{}", &(prefix + &stem(distorted)));
         let output = Output::new(Path::new(&path), args.distorted.iter().chain([&args.reference, &model]))?;
         ensure!(!output.is_stdout(), "the heat map cannot go to standard output, where the scores go");
         ensure!(
             taken.insert(path.clone()),
             "two heat maps would be written to {path}: put {{}} in its name, and give the distorted files different names"
-        );
-        // With its value forgotten, `--heatmap` takes the first cloud for it.
-        let old = output.file().and_then(|file| input::start(file).ok()).unwrap_or_default();
-        ensure!(
-            !old.starts_with(b"ply") || heatmap::is_heatmap(&old),
-            "cannot write {path}: it is a point cloud, and not an earlier heat map"
         );
         Ok(output)
     };

@@ -99,6 +99,9 @@ fn read(args: &Args, home: Option<&Path>) -> Result<Vec<Vote>> {
             bail!("the votes give {file} two contents: \"{}\" and \"{}\"", same[0].content, other.content);
         }
     }
+    if !reader.subjects.is_empty() {
+        terminal::note(format_args!("took these columns for subjects: {}", Vec::from_iter(reader.subjects).join(", ")));
+    }
     if reader.copies > 0 {
         terminal::note(format_args!("left out {} that came twice", count(reader.copies, "vote")));
     }

@@ -8,14 +8,11 @@ pub(super) fn shift(positions: &[[f32; 3]]) -> Option<[f64; 3]> {
     // The middle fifth of a sample is narrower than the middle half of the whole, so this quick look passes every cloud
     // that the full one would, and the answer does not depend on the order of the rows.
     far(positions.iter().step_by(positions.len() / 1024 + 1), 0.4)?;
-    let (center, spread) = far(positions.iter(), 0.25)?;
-    if spread == 0.0 {
+    let (center, spread) = match far(positions.iter(), 0.25)? {
         // Copies of one point say nothing of the cloud's size. The others do, unless they are a few strays.
-        let others: Vec<_> = positions.iter().copied().filter(|point| point.map(f64::from) != center).collect();
-        if others.len() > positions.len() / 100 {
-            return shift(&others);
-        }
-    }
+        (_, 0.0) => far(positions.iter(), 0.005)?,
+        found => found,
+    };
     // A coarse lattice: both clouds of a pair nearly always land on the same node, and subtracting it is exact.
     let step = (16.0 * spread.max(reach(center) * f64::from(f32::EPSILON))).log2().ceil().exp2();
     Some(center.map(|x| (x / step).round() * step))
@@ -37,4 +34,15 @@ fn far<'a>(points: impl Iterator<Item = &'a [f32; 3]> + Clone, tail: f64) -> Opt
 
 fn reach(center: [f64; 3]) -> f64 {
     center.iter().fold(0.0, |most, x| most.max(x.abs()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_cloud_whose_quartiles_coincide_stays_near_zero() {
+        let tips =
+            [[0.0, 0.5, 0.5], [1.0, 0.5, 0.5], [0.5, 0.0, 0.5], [0.5, 1.0, 0.5], [0.5, 0.5, 0.0], [0.5, 0.5, 1.0]];
+        assert_eq!(super::shift(&tips), None);
+        assert_eq!(super::shift(&[&tips[..], &[[0.5; 3]; 100]].concat()), None);
+    }
 }

@@ -6,6 +6,9 @@ use super::shape::Shape;
 /// Quantiles are read from about this many distances.
 const SAMPLES: usize = 16_384;
 
+/// The features, after `pair.`.
+pub const NAMES: [&str; 9] = ["size", "span", "holes", "strays", "density", "shift", "scale", "identical", "flat"];
+
 /// Adds the `pair.` features. Distances are each point's to its match, in units of the reference's radius.
 pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shape, [forward, backward]: [&[f32]; 2]) {
     let center = |shape: &Shape, axis: usize| f64::from(shape.extent.min[axis] + shape.extent.max[axis]) / 2.0;
@@ -15,18 +18,18 @@ pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shap
     // With over half of the reference missing, its median lies in the hole, and the other cloud must say what is usual.
     let usual = quantile(backward, 0.5);
     let usual = [quantile(forward, 0.5).min(usual.max(spacing / 4.0)), usual];
-    let values = [
-        ("size", size / f64::from(reference.radius)),
-        ("span", span(reference)),
-        ("holes", far(forward, usual[0], 1.0)),
-        ("strays", far(backward, usual[1], 3.0)),
-        ("density", f64::from(spacing).powi(-2)),
-        ("shift", shift / size),
-        ("scale", f64::from(distorted.size()) / size),
-        ("identical", f64::from(identical(reference, distorted))),
-        ("flat", f64::from(one_color(reference, distorted))),
+    let values: [f64; NAMES.len()] = [
+        size / f64::from(reference.radius),
+        span(reference),
+        far(forward, usual[0], 1.0),
+        far(backward, usual[1], 3.0),
+        f64::from(spacing).powi(-2),
+        shift / size,
+        f64::from(distorted.size()) / size,
+        f64::from(identical(reference, distorted)),
+        f64::from(distorted.has_color() && one_color(reference)),
     ];
-    features.extend(values.map(|(name, value)| (format!("pair.{name}"), value)));
+    features.extend(NAMES.iter().zip(values).map(|(name, value)| (format!("pair.{name}"), value)));
 }
 
 /// A size that, unlike the box's, does not change as the cloud turns: twice the median distance between two of
@@ -48,9 +51,11 @@ fn identical(a: &Shape, b: &Shape) -> bool {
         && a.colors.iter().zip(&b.colors).all(|(a, b)| a == b)
 }
 
-fn one_color(a: &Shape, b: &Shape) -> bool {
-    let all_alike = |shape: &Shape| shape.colors[..shape.tree.points()].iter().all(|&color| color == a.colors[0]);
-    a.has_color() && b.has_color() && all_alike(a) && all_alike(b)
+/// Whether nearly all points have the same color, as in a file that holds colors only because its writer wanted some.
+fn one_color(shape: &Shape) -> bool {
+    let mut colors: Vec<u32> = shape.tree.spread(2048).filter_map(|slot| shape.colors.get(slot).copied()).collect();
+    colors.sort_unstable();
+    colors.chunk_by(|a, b| a == b).any(|run| run.len() * 100 >= colors.len() * 99)
 }
 
 /// The distance beyond which points count as no farther, so that a few strays cannot rule a mean.

@@ -19,8 +19,7 @@ pub fn names() -> impl Iterator<Item = String> {
     };
     let patch =
         Direction::BOTH.into_iter().flat_map(move |to| gaps::ATTRIBUTES.into_iter().flat_map(move |of| pooled(to, of)));
-    let pair = ["size", "span", "holes", "strays", "density", "shift", "scale", "identical", "flat"]
-        .map(|name| format!("pair.{name}"));
+    let pair = faults::NAMES.map(|name| format!("pair.{name}"));
     patch.chain(local::NAMES.map(|name| format!("local.{name}"))).chain(pair)
 }
 

@@ -47,7 +47,7 @@ impl Limits {
             limits.add_caps();
         }
         if Pair(features).get("pair.flat") == 1.0 {
-            limits.findings.push("Both clouds are of one flat color, so only geometry is judged".into());
+            limits.findings.push("The reference is of one flat color, so geometry is judged as if it had none".into());
         }
         limits
     }
@@ -66,7 +66,7 @@ impl Limits {
 
     /// Whether the damage is so faint that the floor overrules the models.
     pub fn lifts(&self, score: f64) -> bool {
-        self.floor > score
+        self.floor >= score
     }
 
     /// The limited score and its notes.
@@ -74,8 +74,10 @@ impl Limits {
         let score = score + self.excused * curve(ALLOWANCE, score);
         let (faded, score) = ((1.0 + (score - 1.0) * self.kept).max(self.floor), score.max(self.floor));
         let lowest = self.caps.iter().filter(|(cap, _)| *cap < score).min_by(|a, b| a.0.total_cmp(&b.0));
-        let others = self.findings.iter().filter(|finding| lowest.is_none_or(|(_, cause)| cause != *finding));
-        let notes = lowest.map(|(_, cause)| format!("{cause}, which caps the score."));
+        // A cap that hardly matters is not worth a sentence.
+        let named = lowest.filter(|(cap, _)| score - cap > 0.05);
+        let others = self.findings.iter().filter(|finding| named.is_none_or(|(_, cause)| cause != *finding));
+        let notes = named.map(|(_, cause)| format!("{cause}, which caps the score."));
         let notes = notes.into_iter().chain(others.map(|finding| format!("{finding}."))).collect();
         (lowest.map_or(faded, |(cap, _)| cap.min(faded)).max(self.bottom), notes)
     }
@@ -115,7 +117,7 @@ impl Limits {
             Some(ref cause) => cause.clone(),
             None if holes > 0.02 && forward > 3.0 * backward => missing.clone(),
             None if strays > 0.02 && backward > 3.0 * forward => strewn.clone(),
-            None => format!("Points are off by {distance:.1} times the reference's radius on average"),
+            None => format!("Points are off by {distance:.1} times the reference's neighborhood radius on average"),
         };
         let found = [(misplaced.is_some() || holes > 0.005, &missing), (strays > 0.0, &strewn)];
         self.findings.extend(found.into_iter().filter(|(found, _)| *found).map(|(_, finding)| finding.clone()));

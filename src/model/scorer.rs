@@ -11,6 +11,8 @@ use crate::features::{self, Features};
 pub(super) const DEFAULT: &str = "default";
 /// Features farther than this outside the training range, as a share of it, get a note.
 const UNFAMILIAR: f64 = 0.05;
+/// A mean color error that nobody sees, in levels.
+const FAINT_COLOR: f64 = 1.5;
 
 static MODELS: LazyLock<Vec<Arc<Model>>> = LazyLock::new(|| {
     let files: [&[u8]; 3] = [
@@ -69,6 +71,19 @@ impl Scorer {
         if let Some((name, _)) = features.iter().find(|(_, value)| !value.is_finite()) {
             return Err(Error::NotFinite(name.clone()));
         }
+        let prediction = self.blend(features)?;
+        let recolored = features.get("patch.backward.color.mean").is_some_and(|&levels| levels > FAINT_COLOR);
+        if !(self.blend && recolored && features.get("pair.flat") == Some(&1.0)) {
+            return Ok(prediction);
+        }
+        // `geometry` speaks for a flat reference, but cannot see that its color was spoiled.
+        let mut colored = features.clone();
+        colored.remove("pair.flat");
+        let colored = self.blend(&colored)?;
+        Ok(if colored.score < prediction.score { colored } else { prediction })
+    }
+
+    fn blend(&self, features: &Features) -> Result<Prediction, Error> {
         let mut models: Vec<&Model> = self.models(features).collect();
         if models.is_empty() {
             // Its error says what is missing.
@@ -84,7 +99,8 @@ impl Scorer {
         let (score, mut notes) = limits.apply(mean);
         let score = score.clamp(1.0, 5.0);
 
-        let mut reach = blend(&|model, _| model.margin);
+        let margin = blend(&|model, _| model.margin);
+        let mut reach = margin;
         if !limits.lifts(mean) {
             let outside = blend(&|_, found| found.outside);
             // 90% of a normal distribution lies within 1.645 deviations.
@@ -92,6 +108,10 @@ impl Scorer {
             if outside > UNFAMILIAR {
                 reach *= 1.0 + (outside - UNFAMILIAR).min(0.5);
                 notes.push("This pair lies outside the score's training range, so the interval is wider.".into());
+            }
+            // The more a limit lowers the score, the less the models' doubts matter.
+            if score < mean {
+                reach = margin + (reach - margin) * ((score - 1.0) / (mean - 1.0)).powi(2);
             }
         }
         Ok(Prediction {
@@ -104,7 +124,7 @@ impl Scorer {
 }
 
 /// Whether the default score listens to the model of that name: `geometry` stands in for the others without color.
-/// One flat color counts as none, or it would pass for a texture that was kept perfectly.
+/// A reference's one flat color counts as none, or it would pass for a texture that was kept perfectly.
 pub(super) fn blends(name: &str, features: &Features) -> bool {
     (name == "geometry") != (features::has_color(features) && features.get("pair.flat") != Some(&1.0))
 }

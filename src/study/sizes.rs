@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::table::{Error, Row, Table};
 
 const FILE: &str = "distorted|file|filename|name";
-/// The names of a column of sizes in bytes.
-pub const BYTES: &str = "bytes|size";
+/// The column of sizes. One named `size` could be in any unit, or the size of a point.
+pub const BYTES: &str = "bytes";
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Size {

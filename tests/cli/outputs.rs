@@ -14,7 +14,9 @@ fn no_output_replaces_an_input_under_any_name() {
     let before = inputs();
     for command in ["score ref.ply good.ply --heatmap", "batch pairs.csv -o", "votes votes.csv -o"] {
         for output in ["ref.ply", "soft", "hard", "here/./good.ply"] {
-            lab.run(&format!("{command} {output}")).exits(2).says("it is the input");
+            // `votes` meets the cloud before it has read which clouds are its inputs.
+            let cause = if command.starts_with("votes") { "it is a point cloud" } else { "it is the input" };
+            lab.run(&format!("{command} {output}")).exits(2).says(cause);
         }
         lab.run(&format!("{command} none/out")).exits(2).says("its folder");
         lab.run(&format!("{command} here")).exits(2).says("it is a folder");
@@ -22,6 +24,11 @@ fn no_output_replaces_an_input_under_any_name() {
     lab.run("batch pairs.csv -o pairs.csv").exits(2).says("it is the input");
     lab.run("votes votes.csv -o votes.csv").exits(2).says("it is the input");
     lab.run("score --heatmap ref.ply good.ply bad.ply").exits(2).says("not an earlier heat map");
+    lab.write("other.csv", "reference,distorted\nref.ply,good.ply\n");
+    lab.run("batch other.csv -o bad.ply").exits(2).says("it is a point cloud");
+    lab.write("x/good.ply", lab.read("good.ply"));
+    lab.run("score ref.ply good.ply x/good.ply --heatmap h-{}.ply").exits(0);
+    assert_eq!(lab.read("h-good.ply"), lab.read("h-x-good.ply"));
     lab.shell("ln pairs.csv out.csv.partial && \"$0\" batch pairs.csv -o out.csv")
         .exits(2)
         .says("other than partial results");

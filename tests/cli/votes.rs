@@ -108,3 +108,20 @@ fn another_scale_is_refused_until_it_is_named() {
     let scores = lab.table("scores.csv");
     assert_eq!(scores.texts(&scores.rows[0], &["distorted", "codec", "mos", "votes"]), ["bad.ply", "x", "2", "2"]);
 }
+
+#[test]
+fn only_votes_count_as_votes() {
+    let lab = Lab::new();
+    for votes in [
+        "user,stimulus,score\n1,a,5\n2,a,5\n3,a,5\n1,b,2\n2,b,2\n3,b,2\n",
+        "Subject ID,stimulus,rating\n1,a,5\n1,b,2\n",
+        "stimulus,rate_point,anna,ben,Mean score,Std Dev,MOS(1-5),score\na,1,5,5,1,1,1,1\nb,3,2,2,1,1,1,1\n",
+        "stimulus,Score 1,Score 2,Score 3,bpp\na,5,5,5,1.5\nb,2,2,2,1\nMean,3.5,3.5,3.5,\n",
+    ] {
+        lab.write("votes.csv", votes);
+        lab.run("votes votes.csv -o scores.csv").exits(0);
+        assert_eq!(numbers(&lab.table("scores.csv"), "mos"), [5.0, 2.0], "{votes}");
+    }
+    lab.write("votes.csv", "who,stimulus,opinion\n1,a,5\n2,a,5\n");
+    lab.run("votes votes.csv -o scores.csv").exits(2).says("has an earlier row too");
+}

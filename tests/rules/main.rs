@@ -176,6 +176,20 @@ fn one_flat_color_is_judged_as_none() {
     let white = recolored(&sphere(5000), |_| 255.0);
     let score = |cloud: &Cloud| report(&prepared(cloud), noise(cloud, 0.005)).score;
     assert_eq!(score(&white), score(&Cloud { colors: None, ..white.clone() }));
+
+    let mut speckled = noise(&white, 0.005);
+    speckled.colors.as_mut().unwrap()[0][0] = 254;
+    assert_eq!(report(&prepared(&white), speckled).score, score(&white));
+    let mut random = Rng::with_seed(1);
+    let stained = recolored(&white, |level| level - random.f32() * 30.0);
+    assert!(report(&prepared(&white), stained).score < 4.0);
+}
+
+#[test]
+fn the_interval_follows_a_cap() {
+    let cloud = sample::reference(POINTS);
+    let half = report(&prepared(&cloud), without_least(&cloud, 0.5, |position| position[0]));
+    assert!(half.interval[1] < 3.0, "{:?}", half.interval);
 }
 
 #[test]

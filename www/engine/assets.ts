@@ -9,7 +9,7 @@ const wasmUrl = () => new URL(WASM_URL, import.meta.url);
 const workerUrl = () => new URL(WORKER_URL, import.meta.url);
 
 /** Node's own modules, taken without an import so that bundlers leave them alone. Undefined in a browser. */
-const node = typeof Worker === "undefined" ? globalThis.process : undefined;
+export const node = typeof Worker === "undefined" ? globalThis.process : undefined;
 
 type ScriptRule = { createScriptURL(input: string): string };
 type TrustedTypes = { createPolicy(name: string, rule: ScriptRule): ScriptRule };

@@ -55,6 +55,11 @@ export class Hand {
     return this.ask((api) => api.desk(name, sent as unknown[])) as Answer<Wasm.Desk[K]>;
   }
 
+  /** Whether it holds this reference and has no call under way. */
+  rests(reference?: File): boolean {
+    return this.calls.size === 0 && reference !== undefined && this.holds?.file === reference;
+  }
+
   keepAlive(on: boolean): void {
     this.handle.then((handle) => handle.keepAlive(on)).catch(() => {});
   }
@@ -160,7 +165,9 @@ export async function withCrew<T>(
     return await abortable(job(await abortable(turn, signal), crew), signal);
   } catch (error) {
     // Nothing else stops a worker in mid-task, or keeps what is left of this job from meddling with the next.
-    for (const hand of crew.hands) hand.end();
+    // One that has only refused a file keeps its prepared reference.
+    const refused = !signal?.aborted && crew.hands.length === 1 && crew.hands[0]?.rests(reference);
+    if (!refused) for (const hand of crew.hands) hand.end();
     throw error;
   } finally {
     crew.release();

@@ -1,4 +1,5 @@
 // Turns whatever names a file into a File.
+import { node } from "./assets.ts";
 
 /** A file: its bytes, or its URL. In Node, a string that is not a URL is a path. */
 export type Source = File | Blob | ArrayBuffer | ArrayBufferView | URL | string;
@@ -16,7 +17,6 @@ export async function toFile(source: Source, signal?: AbortSignal, name = "cloud
 }
 
 async function load(address: string, signal: AbortSignal | undefined, unnamed: string): Promise<File> {
-  const node = typeof Worker === "undefined" ? globalThis.process : undefined;
   if (node && !/^(https?|blob|data):/i.test(address)) {
     const path = address.startsWith("file:") ? node.getBuiltinModule("node:url").fileURLToPath(address) : address;
     const bytes = await node.getBuiltinModule("node:fs/promises").readFile(path, { signal });

@@ -74,6 +74,8 @@ impl Cause {
             [] => return Self::Empty,
             [b'P', b'K', 3 | 5 | 7, ..] => ("a ZIP archive", UNPACK),
             [0x1f, 0x8b, ..] => ("a gzip archive", UNPACK),
+            [0xfd, b'7', b'z', b'X', b'Z', ..] => ("an xz archive", UNPACK),
+            [b'B', b'Z', b'h', ..] => ("a bzip2 archive", UNPACK),
             [b'7', b'z', 0xbc, ..] => ("a 7z archive", UNPACK),
             [b'R', b'a', b'r', b'!', ..] => ("a RAR archive", UNPACK),
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => ("UTF-16 text", "Save it as ASCII or UTF-8"),

@@ -80,7 +80,8 @@ impl Table {
         Ok(table)
     }
 
-    /// Where a column is, whatever its letter case. `"a|b"` is the first of those names that the table has.
+    /// Where a column is, whatever its letter case, and with spaces for underscores.
+    /// `"a|b"` is the first of those names that the table has.
     pub fn column(&self, name: &str) -> Option<usize> {
         position(&self.columns, name)
     }
@@ -197,7 +198,8 @@ fn needs_guard(cell: &str) -> bool {
 }
 
 fn position(columns: &[String], name: &str) -> Option<usize> {
-    let find = |name: &str| columns.iter().position(|column| column.eq_ignore_ascii_case(name));
+    let plain = |byte: u8| if byte == b' ' { b'_' } else { byte.to_ascii_lowercase() };
+    let find = |name: &str| columns.iter().position(|column| column.bytes().map(plain).eq(name.bytes().map(plain)));
     find(name).or_else(|| name.split('|').find_map(find))
 }
 

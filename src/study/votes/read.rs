@@ -6,11 +6,14 @@ use crate::study::table::{Error, Row, Table};
 
 /// The names of the column that a table of votes must have.
 pub const STIMULUS: &str = "distorted|stimulus|file|name";
-/// Columns that may hold numbers beside the subjects' columns.
-const NOT_SUBJECTS: &str = "study method content stimulus file name reference distorted codec rate level qp bytes frame \
-    id mos dmos mean average ci ci95 std sd n votes";
-const VOTE: &str = "vote|rating";
-const SUBJECT: &str = "subject|participant|observer";
+/// Words in the names of columns that may hold numbers beside the subjects' columns.
+const NOT_SUBJECTS: &str = "study method content stimulus file name reference distorted codec rate bitrate level qp \
+    bytes bits bpp size frame points id no index order mos dmos score mean average avg median ci std stdev sd n votes";
+/// The names of rows that sum up the rest.
+const SUMMARIES: [&str; 9] = ["mean", "average", "avg", "median", "mos", "std", "stdev", "sum", "total"];
+const VOTE: &str = "vote|rating|score";
+const SUBJECT: &str =
+    "subject|subject_id|participant|participant_id|observer|viewer|rater|user|user_id|worker|worker_id";
 
 /// What was rated. Whatever the table does not say is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,19 +40,22 @@ pub struct Reader {
     seen: BTreeSet<Vec<String>>,
     /// How many rows were copies of an earlier one.
     pub copies: usize,
+    /// The columns that were taken for subjects.
+    pub subjects: BTreeSet<String>,
 }
 
 impl Reader {
     /// `scale` is the worst vote and the best.
     pub fn new(scale: [f64; 2]) -> Self {
-        Self { scale, seen: BTreeSet::new(), copies: 0 }
+        Self { scale, seen: BTreeSet::new(), copies: 0, subjects: BTreeSet::new() }
     }
 
     pub fn read(&mut self, table: &Table) -> Result<Vec<Vote>, Error> {
         match (table.column(VOTE), table.column(SUBJECT)) {
             (Some(_), Some(_)) => self.row_per_vote(table),
-            (None, None) => self.row_per_stimulus(table),
-            (Some(_), None) => Err(table.error("it has a column of votes, but no column \"subject\"")),
+            // Beside the subjects' columns, a score is their mean.
+            (vote, None) if vote == table.column("score") => self.row_per_stimulus(table),
+            (_, None) => Err(table.error("it has a column of votes, but no column \"subject\"")),
             (None, Some(_)) => Err(table.error("it has a column of subjects, but no column \"vote\"")),
         }
     }
@@ -76,18 +82,26 @@ impl Reader {
         Ok(votes)
     }
 
-    fn row_per_stimulus(&self, table: &Table) -> Result<Vec<Vote>, Error> {
-        let describes = |name: &str| NOT_SUBJECTS.split(' ').chain([""]).any(|label| label.eq_ignore_ascii_case(name));
-        let has_numbers = |name: &str| table.rows.iter().any(|row| matches!(table.number(row, name), Ok(Some(_))));
-        let subjects: Vec<&String> =
-            table.columns.iter().filter(|name| !describes(name) && has_numbers(name)).collect();
+    fn row_per_stimulus(&mut self, table: &Table) -> Result<Vec<Vote>, Error> {
+        let subjects = subject_columns(table);
         if subjects.is_empty() {
             return Err(
                 table.error("it has neither the columns \"subject\" and \"vote\", nor a column of votes per subject")
             );
         }
-        let cells = table.rows.iter().flat_map(|row| subjects.iter().map(move |subject| (row, subject)));
-        cells.filter_map(|(row, subject)| self.vote(table, row, subject, subject).transpose()).collect()
+        let (mut votes, mut rated) = (Vec::new(), BTreeSet::new());
+        let is_summary = |row: &&Row| SUMMARIES.iter().any(|name| name.eq_ignore_ascii_case(table.text(row, STIMULUS)));
+        for row in table.rows.iter().filter(|row| !is_summary(row)) {
+            let cast = subjects.iter().filter_map(|subject| self.vote(table, row, subject, subject).transpose());
+            let cast = cast.collect::<Result<Vec<_>, _>>()?;
+            if cast.first().is_some_and(|vote| !rated.insert(vote.stimulus.clone())) {
+                let fix = "for a row per vote, name the columns \"subject\" and \"vote\"";
+                return Err(table.error_in(row, STIMULUS, format_args!("has an earlier row too; {fix}")));
+            }
+            votes.extend(cast);
+        }
+        self.subjects.extend(subjects.into_iter().cloned());
+        Ok(votes)
     }
 
     fn vote(&self, table: &Table, row: &Row, subject: &str, column: &str) -> Result<Option<Vote>, Error> {
@@ -105,6 +119,20 @@ impl Reader {
         let stimulus = Stimulus { study, method: method.to_lowercase(), content, name, reference, distorted };
         Ok(Some(Vote { subject: subject.to_owned(), stimulus, value }))
     }
+}
+
+/// The columns of numbers whose names do not say that they hold something else.
+fn subject_columns(table: &Table) -> Vec<&String> {
+    let has_numbers = |name: &&String| table.rows.iter().any(|row| matches!(table.number(row, name), Ok(Some(_))));
+    let numeric: Vec<&String> = table.columns.iter().filter(|name| !name.is_empty()).filter(has_numbers).collect();
+    let stem = |name: &str| name.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase();
+    // "Score 1", "Score 2" and so on are subjects, whatever their words.
+    let numbered = |name: &str| numeric.iter().filter(|other| stem(other) == stem(name)).count() > 2;
+    let describes = |name: &str| {
+        let mut words = name.split(|letter: char| !letter.is_alphabetic());
+        words.any(|word| NOT_SUBJECTS.split(' ').any(|label| label.eq_ignore_ascii_case(word)))
+    };
+    numeric.iter().copied().filter(|name| numbered(name) || !describes(name)).collect()
 }
 
 fn is_training(table: &Table, row: &Row) -> Result<bool, Error> {
