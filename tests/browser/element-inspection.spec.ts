@@ -70,6 +70,13 @@ test("the histogram counts every patch, the range rescales and the threshold dim
   const [red, green, blue] = dimmed.at(400, 150);
   expect([red === green, blue > 2 * red]).toEqual([true, true]);
 
+  await set(page, { map: "overall", range: 1, threshold: 0.01 });
+  expect(await run(page, ({ legend, threshold }) => [legend.map, legend.range, threshold])).toEqual([
+    "overall",
+    1,
+    0.01,
+  ]);
+
   await set(page, { map: "geometry" });
   const after = await run(page, ({ legend, threshold }) => ({ ...legend, threshold }));
   expect(after).toMatchObject({ range: after.defaultRange, threshold: 0 });

@@ -1,6 +1,7 @@
 // What the page reads from files' names. These need no browser.
 import { expect, test } from "@playwright/test";
 import { assignRoles, guessCodecs, matchNames, sortByKind } from "../../www/page/names.ts";
+import { Rates } from "../../www/page/rates.ts";
 
 const files = (names: string) => names.split(" ").map((name) => new File([], name, { lastModified: 0 }));
 const names = (files: File[]) => files.map((file) => file?.name ?? "-").join(" ");
@@ -17,6 +18,21 @@ test("names and order decide which cloud is the reference", () => {
     ["", false, "s/gpcc/r01.ply s/loot.ply", "s/loot.ply: s/gpcc/r01.ply"],
     ["", false, "s/a/loot.ply s/original/loot.ply", "s/original/loot.ply: s/a/loot.ply"],
     ["", false, "reference_noise.ply reference.ply", "reference.ply: reference_noise.ply"],
+    ["", false, "s/g/loot.ply s/loot.ply s/v/loot.ply", "s/loot.ply: s/g/loot.ply s/v/loot.ply"],
+    ["", false, "s/g/loot.ply s/loot_vox10.ply", "s/loot_vox10.ply: s/g/loot.ply"],
+    ["", false, "decoded/loot.ply input/loot.ply", "input/loot.ply: decoded/loot.ply"],
+    ["", false, "g/r01/loot.ply in/ply/loot.ply", "in/ply/loot.ply: g/r01/loot.ply"],
+    ["", false, "s/a.ply s/original/ply/b.ply", "s/original/ply/b.ply: s/a.ply"],
+    ["", false, "src/g/loot.ply src/loot.ply", "src/loot.ply: src/g/loot.ply"],
+    ["a.ply", false, "o/g/A.ply o/v/1/A.ply", "a.ply: o/g/A.ply o/v/1/A.ply +"],
+    ["a.ply", false, "o/g/A.ply o/ref/A.ply", "o/ref/A.ply: o/g/A.ply"],
+    ["a.ply", true, "s/g/b.ply s/b.ply s/v/b.ply", "s/b.ply: s/g/b.ply s/v/b.ply"],
+    ["a.ply", true, "lossy/b.ply lossy/b_r1.ply", "lossy/b.ply: lossy/b_r1.ply"],
+    ["a.ply", true, "g/r01/a.ply g/r02/a.ply", "a.ply: g/r01/a.ply g/r02/a.ply +"],
+    ["loot.ply", true, "soldier_ref.ply", "soldier_ref.ply:"],
+    ["lossy/loot.ply", true, "original/soldier.ply", "original/soldier.ply:"],
+    ["loot_r01.ply", true, "loot.ply", "loot.ply: loot_r01.ply +"],
+    ["decoded/loot.ply", true, "original/loot.ply", "original/loot.ply: decoded/loot.ply +"],
     ["a.ply", false, "b.ply", "a.ply: b.ply +"],
     ["a.ply", false, "b.ply c.ply", "a.ply: b.ply c.ply +"],
     ["distorted.ply", false, "reference.ply", "reference.ply: distorted.ply +"],
@@ -48,6 +64,29 @@ test("bitstreams, tables and models are told from clouds, and a folder's other f
     "m.json",
   ]);
   expect(names(sortByKind(files("a.ply a.zip"), []).clouds)).toBe("a.ply a.zip");
+});
+
+test("a file that only shares a decode's name is neither its bitstream nor a cloud", () => {
+  for (const drop of ["a.ply r1.ply r1.bin", "d/a.ply d/r1.ply d/r1.bin"]) {
+    const beside = ["out", "err", "sh", "yuv", "log", "bin.stats"].map((end) => drop.split(" ")[2].replace("bin", end));
+    const { clouds, bitstreams } = sortByKind(files(`${drop} ${beside.join(" ")}`), []);
+    expect(names([...clouds, ...bitstreams])).toBe(drop);
+  }
+});
+
+test("sizes that disagree within one drop give none, and a later drop replaces them", () => {
+  const [rates, rows] = [new Rates(), files("r1.ply").map((file) => ({ file, typed: {} }))];
+  const size = (listed: number[], bitstreams: string[] = []) => {
+    rates.add(
+      listed.map((bytes) => ({ name: "r1.ply", bytes })),
+      bitstreams.map((bits) => new File([bits], "r1.bin")),
+    );
+    return rates.of(rows)[0].bytes;
+  };
+  expect(size([], ["a", "bb"])).toBeUndefined();
+  expect(size([10, 20])).toBeUndefined();
+  expect(size([30])).toBe(30);
+  expect(size([40, 40])).toBe(40);
 });
 
 test("a decode gets the bitstream of its own codec or none", () => {

@@ -1,5 +1,5 @@
 // The page with many files: the table, the plot, the exports, and access for everyone.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { button, drop, expectScore, inspected, pick, pickWith, saved, scored, viewed, visit } from "./page-support.ts";
@@ -57,6 +57,20 @@ test("a dropped folder fills a table that sorts, and a bad file spoils only its 
   await button(page, "Remove a/r1.ply").click();
   await finished(page);
   await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a row keeps its score when its file has left the disk and it is opened", async ({ page, study }) => {
+  await visit(page);
+  await drop(page, study);
+  await finished(page);
+  await inspected(page);
+  const before = String(await saved(page, "All as JSON"));
+  rmSync(join(study, "old/r3.ply"));
+  await button(page, "old/r3.ply").click();
+  await expect(page.getByRole("alert")).toContainText("The heat maps could not be made.");
+  await expectScore(page, JSON.parse(before).at(-1));
+  await expect(page.locator(".chart .point")).toHaveCount(6);
+  expect(String(await saved(page, "All as JSON"))).toBe(before);
 });
 
 test("bitstreams, a table or typing give sizes, curves and BD-rates", async ({ page, study, write }) => {

@@ -1,5 +1,5 @@
 // What becomes of a viewing test's votes: they are kept, sent, downloaded, and turned into a model.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { canvasOf } from "./support/element.ts";
 import { expect, noisy, ply, pointgrade, sphere } from "./support/index.ts";
@@ -92,6 +92,56 @@ test("a cloud that fails in mid-test costs no vote, and can be tried again", asy
   await start(page);
   await vote(page, 4, 3);
   expect((await kept(page)).map(({ vote }) => vote)).toEqual([5, 4, 3]);
+});
+
+test("trying again in an outage keeps the download, and goes on posting", async ({ page, open, folder }) => {
+  const received = [];
+  let down = false;
+  await page.route("**/files/*", (route) => {
+    const request = route.request();
+    if (down || (request.url().endsWith("b1.ply") && !request.headers().range)) return route.abort();
+    if (request.method() !== "POST") return route.continue();
+    return route.fulfill({ status: 204 }, received.push(request.postDataJSON()));
+  });
+  await open({ trials: three, post: "collect" });
+  await start(page);
+  await votingOpen(page);
+  down = true;
+  const votes = await vote(page, 5);
+  await page.getByTestId("retry").click();
+  await expect.poll(() => events(page, "error")).toHaveLength(2);
+  await downloaded(page, join(folder, "votes.csv"));
+  expect(readFileSync(join(folder, "votes.csv"), "utf8")).toContain(votes[0].id);
+  down = false;
+  await expect.poll(() => received).toEqual(votes);
+});
+
+test("a missing cloud is not named to a subject, on trying again or reloading", async ({ page, open, folder }) => {
+  await open({ trials: three });
+  await start(page);
+  await vote(page, 5);
+  await votingOpen(page);
+  rmSync(join(folder, "a1.ply"));
+  await page.reload();
+  for (const count of [1, 2]) {
+    await expect.poll(() => events(page, "error")).toEqual(Array(count).fill(expect.stringContaining("a1.ply")));
+    await expect(page.getByRole("alert")).toHaveText("This trial could not be loaded. Your votes so far are safe.");
+    await page.getByTestId("retry").click();
+  }
+});
+
+test("votes outlast an edit of the plan's file addresses", async ({ page, open }) => {
+  await open();
+  await start(page);
+  const earlier = await vote(page, 2);
+  await open({ trials: [trial("a", 2)] });
+  await expect(page.getByTestId("start")).toHaveText("Start");
+  await start(page);
+  const votes = [...earlier, ...(await vote(page, 4))];
+  expect(votes.map(({ trial }) => trial)).toEqual([1, 2]);
+  expect(await kept(page)).toEqual(votes);
+  expect(await events(page, "complete")).toEqual([{ votes }]);
+  expect(await page.locator("point-grade-test").evaluate((element) => element.csv())).toContain(earlier[0].id);
 });
 
 for (const [lack, message, remove] of [

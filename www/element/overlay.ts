@@ -6,6 +6,7 @@ import type { Pair, Wasm } from "./pair.ts";
 import type { Shot } from "./rig.ts";
 import type { Settings } from "./settings.ts";
 import { type CloudPoint, type Legend, MAPS, type Picked, SIDES, type Triple } from "./types.ts";
+import { capitalized } from "./words.ts";
 
 /** Applies a change that the user made in the element. */
 export type Change = (settings: Partial<Pick<Settings, "wipe" | "flipped" | "mapOn">>) => void;
@@ -17,7 +18,6 @@ export interface Ring {
   radius: number;
 }
 
-export const capital = (word: string) => word[0].toUpperCase() + word.slice(1);
 export const short = (value: number, digits = 3) => String(Number(value.toPrecision(digits)));
 export const ticksOf = ({ range }: Legend) => ["0", short(range / 2), `≥ ${short(range)}`];
 export const scaleOf = (wasm: Wasm) => Array.from({ length: 17 }, (_, i) => wasm.map_color(i / 16));
@@ -38,7 +38,7 @@ export function label(settings: Settings, pair: Pair, { layer, clip }: Pane, has
     aria-pressed=${showsMap(settings, layer)} @click=${toggleMap}>Heat map</button>`;
   return html`<div class="pane ${settings.layout === "wipe" && clip[0] > 0 ? "end" : ""}" .style=${place(clip)}>
     <div class="panel label" part="label">
-      <b>${capital(side)}</b>
+      <b>${capitalized(side)}</b>
       <span class="name" title=${name || nothing}>${name}</span>
       ${layer === 1 && pair.result ? html`<b class="score" part="score">${pair.result.score.toFixed(2)} / 5</b>` : nothing}
       ${hasMap ? toggle : nothing}
@@ -49,7 +49,7 @@ export function label(settings: Settings, pair: Pair, { layer, clip }: Pane, has
 
 export function legendBar(wasm: Wasm, legend: Legend, threshold: number) {
   return html`<div class="panel legend" part="legend">
-    <div><b>${capital(legend.map)}</b> <span>${legend.unit}</span></div>
+    <div><b>${capitalized(legend.map)}</b> <span>${legend.unit}</span></div>
     <div class="scale" .style=${`background:linear-gradient(to right,${scaleOf(wasm)})`}>
       <div .style=${`width:${Math.min((100 * threshold) / legend.range, 100)}%`}></div>
     </div>
@@ -106,7 +106,7 @@ export function card(wasm: Wasm, picked: Picked, close: () => void) {
     return value === undefined ? [] : row(`Patch ${map}`, html`${short(value)} <span>(${wasm.map_unit(map)})</span>`);
   });
   return html`<div class="panel card" part="card" role="status">
-    <div><b>${capital(picked.side)} point</b><button type="button" aria-label="Close" @click=${close}>×</button></div>
+    <div><b>${capitalized(picked.side)} point</b><button type="button" aria-label="Close" @click=${close}>×</button></div>
     <dl>
       ${row("Position", position.join(", "))} ${color("Color", picked)}
       ${match ? [color("Match’s color", match), row("To its match", short(match.distance))] : nothing} ${distances}

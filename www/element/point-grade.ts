@@ -6,7 +6,7 @@ import { control } from "./controls.ts";
 import { channelsOf, type Frame, frameOf, legendOf, mapOf, showsMap } from "./frame.ts";
 import { histogramOf, pickedOf, regionsOf } from "./inspect.ts";
 import { paneAt, panesOf } from "./layout.ts";
-import { type Change, capital, card, divider, label, legendBar, type Ring, rings } from "./overlay.ts";
+import { type Change, card, divider, label, legendBar, type Ring, rings } from "./overlay.ts";
 import { Painter } from "./painter.ts";
 import { type Emit, Pair } from "./pair.ts";
 import { Rig } from "./rig.ts";
@@ -15,6 +15,7 @@ import { annotate } from "./snapshot.ts";
 import { styles } from "./styles.ts";
 import type { Camera, CameraCause, Histogram, Legend, Picked, PointGradeEvents, Region } from "./types.ts";
 import { SIDES } from "./types.ts";
+import { capitalized } from "./words.ts";
 
 export type * from "./types.ts";
 
@@ -258,7 +259,7 @@ export class PointGrade extends Settings {
     const { error, progress, clouds, maps } = this.#pair;
     if (error) return this.blind ? "The clouds could not be loaded." : error.message;
     if (this.drawingError) return this.drawingError;
-    if (progress && !clouds.some(Boolean)) return this.blind ? "Loading…" : `${capital(progress.stage)}…`;
+    if (progress && !clouds.some(Boolean)) return this.blind ? "Loading…" : `${capitalized(progress.stage)}…`;
     if (mapOf(this) === "color" && maps && !maps.forward.color) return "The color map needs color in both clouds.";
     return undefined;
   }

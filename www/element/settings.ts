@@ -23,8 +23,9 @@ export class Settings extends LitElement {
   @property() map: MapName | "none" = "none";
   @property({ attribute: "map-on" }) mapOn: MapOn = "both";
   @property({ type: Boolean, attribute: "per-point" }) perPoint = false;
-  @property({ type: Number }) range: number | null = null;
-  @property({ type: Number }) threshold = 0;
+  // Setting these counts even with the same value, since it is what keeps them when `map` changes.
+  @property({ type: Number, hasChanged: () => true }) range: number | null = null;
+  @property({ type: Number, hasChanged: () => true }) threshold = 0;
 
   @property() up: Up = "auto";
   @property({ attribute: "point-size" }) pointSize: number | string = 1;

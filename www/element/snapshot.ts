@@ -1,9 +1,10 @@
 // The picture with its labels and legend, for a PNG.
 import type { Frame } from "./frame.ts";
-import { capital, scaleOf, ticksOf } from "./overlay.ts";
+import { scaleOf, ticksOf } from "./overlay.ts";
 import { copyOf } from "./painter.ts";
 import type { Pair } from "./pair.ts";
 import { type Legend, SIDES } from "./types.ts";
+import { capitalized } from "./words.ts";
 
 const MARGIN = 10;
 const LINE = 26;
@@ -28,7 +29,7 @@ export function annotate(picture: HTMLCanvasElement, frame: Frame, pair: Pair, l
     pen.fillStyle = "#8888";
     if (i) pen.fillRect(left, top, top ? width : 1, top ? 1 : height);
     const score = layer === 1 && pair.result && `${pair.result.score.toFixed(2)} / 5`;
-    const text = [capital(SIDES[layer]), pair.entries[layer]?.name, score].filter(Boolean).join(" · ");
+    const text = [capitalized(SIDES[layer]), pair.entries[layer]?.name, score].filter(Boolean).join(" · ");
     const length = Math.min(pen.measureText(text).width, width - 4 * MARGIN);
     if (length <= 0) continue;
     panel(left + MARGIN, top + MARGIN, length + 2 * MARGIN, LINE);
@@ -38,7 +39,7 @@ export function annotate(picture: HTMLCanvasElement, frame: Frame, pair: Pair, l
   if (legend && pair.wasm) {
     pen.translate(2 * MARGIN, canvas.height / frame.ratio - MARGIN - LEGEND.height);
     panel(-MARGIN, 0, LEGEND.width + 2 * MARGIN, LEGEND.height);
-    pen.fillText(`${capital(legend.map)} (${legend.unit})`, 0, 15, LEGEND.width);
+    pen.fillText(`${capitalized(legend.map)} (${legend.unit})`, 0, 15, LEGEND.width);
     for (const [i, tick] of ticksOf(legend).entries()) {
       pen.textAlign = (["left", "center", "right"] as const)[i];
       pen.fillText(tick, (i * LEGEND.width) / 2, 49);

@@ -7,7 +7,8 @@ const REFERENCE = word("refs?|references?|orig|originals?|source|src|pristine|un
 const DECODE = word("dist|distorted|dec|decoded?|rec|recon\\w*|compressed|degraded|lossy|nois[ey]|(r|qp|rate)_?\\d+");
 const RATE = /(?<![a-z])(r|qp?|rate)_?\d+(?![a-z])/gi;
 const BITSTREAM = /\.(bin|bits?|str|gpcc|vpcc|v3c)$/i;
-const NO_BITSTREAM = /\.(ply|pcd|las|obj|xyz|txt|log|cfg|md|md5|xml|ya?ml|png|jpe?g)$/i;
+/** A cloud in its own right, unless its decode is there. */
+const PACKED = /\.drc$/i;
 
 export const baseName = (file: Named) => file.name.slice(file.name.lastIndexOf("/") + 1);
 export const isFromFolder = (file: File) => file.name.includes("/");
@@ -28,13 +29,25 @@ function derives(file: File, original: File): boolean {
   return stem(file).startsWith(prefix) && /^[^a-z\d]/.test(stem(file).slice(prefix.length));
 }
 
-/** How strongly a name says "reference" beside the others. Below zero, it says "decode". */
-function claim(file: File, others: File[]): number {
+/** The folders that tell `file` from the rest of its drop. If all lie in one folder, that one. */
+function ownFolders(file: File, drop: File[]): string[] {
+  const [own, paths] = [folders(file), drop.map(folders)];
+  if (paths.every((path) => path.join("/") === own.join("/"))) return own.slice(-1);
+  return own.filter((folder, depth) => paths.some((path) => path[depth] !== folder));
+}
+
+/** How strongly a path says "reference" beside the rest of its `drop` and `others`. Below zero, it says "decode". */
+function claim(file: File, drop: File[], others: File[]): number {
+  const telling = ownFolders(file, drop).findLast((folder) => REFERENCE.test(folder) || DECODE.test(folder)) ?? "";
+  const isRoot = [...drop, ...others].some((other) => derives(other, file));
+  const isDeeper = (other: File) => other === file || folders(other).length > folders(file).length;
   const signs: [boolean, number][] = [
-    [REFERENCE.test(stem(file)), 4],
-    [REFERENCE.test(folders(file).at(-1) ?? ""), 2],
-    [others.some((other) => derives(other, file)), 2],
-    [DECODE.test(stem(file)), -3],
+    [REFERENCE.test(stem(file)), 8],
+    [REFERENCE.test(telling), 6],
+    [drop.length > 1 && drop.every(isDeeper), 3],
+    [isRoot, 2],
+    [DECODE.test(telling) && !isRoot, -4],
+    [DECODE.test(stem(file)), -7],
   ];
   return signs.reduce((sum, [seen, weight]) => sum + (seen ? weight : 0), 0);
 }
@@ -56,22 +69,27 @@ export interface Roles {
 
 /** Gives dropped clouds their roles. `present` is the reference on the page, and `paired` says that it has decodes. */
 export function assignRoles(clouds: File[], present: File | null, paired: boolean): Roles {
-  const claims = clouds.map((cloud) => claim(cloud, present ? [...clouds, present] : clouds));
+  const claims = clouds.map((cloud) => claim(cloud, clouds, present ? [present] : []));
   const top = Math.max(...claims);
   const best = clouds[claims.indexOf(top)];
   const anew = { reference: best, decodes: clouds.filter((cloud) => cloud !== best), keep: false };
   if (!present) return { ...anew, keep: clouds.length === 1 };
 
   const added = { reference: present, decodes: clouds, keep: true };
-  const held = claim(present, clouds);
+  const held = claim(present, [present], clouds);
+  // Unpacked from one archive, a decode may have the name, size and date of its reference.
+  const isPresent = isSameFile(best, present) && top < 0 === held < 0;
+  const isNamesake = (cloud: File) => stem(cloud) === stem(present);
   if (clouds.length === 1) {
-    if (derives(best, present) || isSameFile(best, present)) return added;
-    // The decode came first.
-    if (top > held && (top > 0 || !paired)) return { reference: best, decodes: [present], keep: true };
+    if (derives(best, present) || isPresent) return added;
+    // The decode came first. Once it has been scored as a reference, only its own name can show that.
+    const wasDecode = DECODE.test(stem(present)) || derives(present, best) || (held < 0 && isNamesake(best));
+    if (top > held && (!paired || (top > 0 && wasDecode))) return { reference: best, decodes: [present], keep: true };
     return top > 0 && paired ? anew : added;
   }
-  if (isSameFile(best, present)) return { ...added, decodes: anew.decodes };
+  if (isPresent) return { ...added, decodes: anew.decodes };
   if (clouds.every((cloud) => derives(cloud, present))) return added;
+  if (!paired && held >= 0 && clouds.every(isNamesake) && !REFERENCE.test(best.name.toLowerCase())) return added;
   if (top > 0 && claims.lastIndexOf(top) === claims.indexOf(top)) return anew;
   return !paired || top < 0 || isSeries(clouds) ? added : anew;
 }
@@ -85,9 +103,11 @@ export function sortByKind(files: File[], known: File[]) {
     if (BITSTREAM.test(file.name)) return "bitstreams";
     // With a single cloud there is no decode, and `a.zip` beside `a.ply` is more likely a packed cloud.
     const hasDecode = decodes.has(codedName(file)) && (known.length > 0 || decodes.size > 1);
-    if (hasDecode && !NO_BITSTREAM.test(file.name)) return "bitstreams";
+    if (/\.ply$/i.test(file.name)) return "clouds";
+    // Logs, scripts and videos share a decode's name too, and their sizes must not pass for its rate.
+    if (hasDecode) return PACKED.test(file.name) ? "bitstreams" : "other";
     // A loose file goes to the reader whatever its name, so that the user learns what it is.
-    return /\.ply$/i.test(file.name) || !isFromFolder(file) ? "clouds" : "other";
+    return isFromFolder(file) ? "other" : "clouds";
   };
   const all = (kind: ReturnType<typeof kindOf>) => files.filter((file) => kindOf(file) === kind);
   return { clouds: all("clouds"), bitstreams: all("bitstreams"), tables: all("tables"), models: all("models") };

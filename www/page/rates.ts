@@ -18,21 +18,29 @@ export interface RatedRow {
   rate?: number;
 }
 
+/** A later drop replaces a name's sizes. Within one drop all that differ stay, so that they tie. */
+function merged(before: Rate[], added: Rate[]): Rate[] {
+  const names = new Set(added.map(({ name }) => name));
+  const distinct = new Map(added.map((rate) => [JSON.stringify([rate.name, rate.codec, rate.bytes]), rate]));
+  return [...before.filter(({ name }) => !names.has(name)), ...distinct.values()];
+}
+
 export class Rates {
-  #listed = new Map<string, Rate>();
-  #bitstreams = new Map<string, Rate>();
+  #listed: Rate[] = [];
+  #bitstreams: Rate[] = [];
   #matched: { rows: Row[]; rates: { codec: string; bytes?: number }[] } | null = null;
 
   add(listed: Rate[], bitstreams: File[]): void {
-    for (const rate of listed) this.#listed.set(rate.name, rate);
-    for (const { name, size } of bitstreams) this.#bitstreams.set(name, { name, bytes: size });
+    const sizes = bitstreams.map(({ name, size }) => ({ name, bytes: size }));
+    this.#listed = merged(this.#listed, listed);
+    this.#bitstreams = merged(this.#bitstreams, sizes);
     this.#matched = null;
   }
 
   /** Sizes belong to one content: another reference's `r01.ply` must not inherit them. */
   clear(): void {
-    this.#listed.clear();
-    this.#bitstreams.clear();
+    this.#listed = [];
+    this.#bitstreams = [];
     this.#matched = null;
   }
 
@@ -48,10 +56,7 @@ export class Rates {
 
   #match(files: File[]) {
     const guesses = guessCodecs(files);
-    const [listed, bitstreams] = [
-      matchNames(files, [...this.#listed.values()]),
-      matchNames(files, [...this.#bitstreams.values()]),
-    ];
+    const [listed, bitstreams] = [matchNames(files, this.#listed), matchNames(files, this.#bitstreams)];
     return guesses.map((guess, i) => ({
       codec: listed[i]?.codec || guess,
       bytes: listed[i]?.bytes ?? bitstreams[i]?.bytes,

@@ -191,9 +191,14 @@ export class Session extends EventTarget {
       if (row === this.open) this.shown = { file: row.file, result };
     } catch (error) {
       if (job.signal.aborted) return;
-      Object.assign(row, { state: "failed", result: undefined, error: messageOf(error) });
       if (row === this.open) this.shown = null;
-      this.report(error);
+      if (row.result) {
+        // Only the maps are missing. Every score stands, even if it is the reference that has gone from the disk.
+        this.report(`The heat maps could not be made. ${messageOf(error)}`);
+      } else {
+        Object.assign(row, { state: "failed", error: messageOf(error) });
+        this.report(error);
+      }
     }
     this.#jobs.delete(row);
     const next = row === this.open && row.error && this.rows.find((other) => other.state === "waiting");

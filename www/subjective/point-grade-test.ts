@@ -15,6 +15,7 @@ import { displayOf, round, Viewing } from "./viewing.ts";
 export type * from "./types.ts";
 
 const BACKGROUND = "#808080";
+const NOT_LOADED = "This trial could not be loaded. Your votes so far are safe.";
 
 /** All that belongs to one plan and subject. It is replaced whole, so that nothing late can reach the next one. */
 interface Run {
@@ -23,6 +24,8 @@ interface Run {
   ballots?: Ballots;
   filesFound?: Promise<void>;
   started?: boolean;
+  /** Whether a trial has been on screen, before "Try again" too. */
+  underway?: boolean;
   /** The trial on screen. */
   step?: Step;
   viewing?: Viewing;
@@ -43,7 +46,7 @@ export class PointGradeTest extends LitElement {
   /** The subject code that was typed in. */
   #typed = "";
 
-  /** This subject's votes on this plan's trials, oldest first. */
+  /** This subject's votes on this plan, oldest first, with those on trials that it no longer lists. */
   get votes(): Vote[] {
     return this.#cast.map(({ vote }) => structuredClone(vote));
   }
@@ -88,14 +91,14 @@ export class PointGradeTest extends LitElement {
   protected override render(): unknown {
     const { schedule, ballots, started, step, open, error } = this.#run;
     const cast = this.#cast;
-    if (error) return screens.failure(error, () => this.#load(), cast.length ? this.#download : undefined);
+    if (error) return screens.failure(error, this.#retry, cast.length ? this.#download : undefined);
     if (!schedule || !ballots) return html`<p class="card" role="status">${this.src ? "Loading…" : ""}</p>`;
     if (step) return screens.trial(schedule, schedule.steps.indexOf(step), this.#view(schedule), !!open, this.#vote);
     if (!this.#due.length) {
       return screens.thanks(!!schedule.plan.post, cast.filter(({ post }) => post).length, this.#download);
     }
     if (started) return html`<p class="card" role="status">Checking the test's files…</p>`;
-    return screens.welcome(schedule, cast.length, this.#start);
+    return screens.welcome(schedule, this.#progress, this.#start);
   }
 
   #view({ plan: { view, method }, reference_left }: Schedule) {
@@ -119,13 +122,16 @@ export class PointGradeTest extends LitElement {
 
   get #cast() {
     const { schedule, ballots } = this.#run;
-    const keys = new Set(schedule?.steps.map(({ key }) => key));
-    return ballots?.all.filter(({ key, vote }) => vote.subject === schedule?.subject && keys.has(key)) ?? [];
+    return ballots?.all.filter(({ vote }) => vote.subject === schedule?.subject) ?? [];
   }
 
   get #due(): Step[] {
     const done = new Set(this.#cast.map(({ key }) => key));
     return this.#run.schedule?.steps.filter(({ key }) => !done.has(key)) ?? [];
+  }
+
+  get #progress(): number {
+    return (this.#run.schedule?.steps.length ?? 0) - this.#due.length;
   }
 
   #reset(): Run {
@@ -136,29 +142,42 @@ export class PointGradeTest extends LitElement {
     return this.#run;
   }
 
-  async #load(): Promise<void> {
-    const run = this.#reset();
+  async #load(carried?: Pick<Run, "schedule" | "underway">): Promise<void> {
+    const run = Object.assign(this.#reset(), carried);
     const { signal } = run.stop;
     if (!this.src || !this.isConnected) return;
     try {
-      run.schedule = await loadSchedule(this.src, String(this.subject ?? "").trim() || this.#typed, signal);
+      run.schedule ??= await loadSchedule(this.src, String(this.subject ?? "").trim() || this.#typed, signal);
       run.ballots = await Ballots.open(run.schedule.url, () => this.requestUpdate(), signal);
       signal.throwIfAborted();
       this.requestUpdate();
       if (!this.#due.length) return this.#emit("complete", { votes: this.votes });
       // The subject reads the instructions meanwhile.
-      run.filesFound = findFiles(run.schedule, signal).catch((error) => this.#fail(run, error));
+      run.filesFound = findFiles(run.schedule, signal).catch((error) => this.#refuse(run, error));
     } catch (error) {
       this.#fail(run, error as Error);
     }
   }
+
+  /** The failed run goes on offering and posting its votes until the plan has come, which in an outage it will not. */
+  readonly #retry = async (): Promise<void> => {
+    const run = this.#run;
+    if (!run.schedule || !run.ballots) return this.#load();
+    try {
+      const schedule = await loadSchedule(run.schedule.url, run.schedule.subject, run.stop.signal);
+      if (run === this.#run) await this.#load({ schedule, underway: run.underway });
+    } catch (error) {
+      run.error = undefined;
+      this.#refuse(run, error as Error);
+    }
+  };
 
   readonly #start = async (subject: string): Promise<void> => {
     if (!this.#run.schedule?.subject) {
       this.#typed = subject.trim();
       await this.#load();
       // Someone else may have had this code: say that there are votes before adding to them.
-      if (this.#cast.length) return;
+      if (this.#progress) return;
     }
     const run = this.#run;
     run.started = true;
@@ -170,6 +189,7 @@ export class PointGradeTest extends LitElement {
   async #show(run: Run): Promise<void> {
     if (run !== this.#run || run.error) return;
     [run.step] = this.#due;
+    run.underway = true;
     this.requestUpdate();
     await this.updateComplete;
     const [{ schedule, step }, viewer] = [run, this.#viewer];
@@ -213,7 +233,7 @@ export class PointGradeTest extends LitElement {
 
   readonly #unreadable = ({ detail }: CustomEvent<Error>): void => {
     const run = this.#run;
-    const shown = new Error("This trial could not be loaded. Your votes so far are safe.");
+    const shown = new Error(NOT_LOADED);
     this.#fail(run, new Error(`${run.step?.field}: ${detail.message}`, { cause: detail }), shown);
   };
 
@@ -258,6 +278,13 @@ export class PointGradeTest extends LitElement {
   readonly #download = async (): Promise<void> => {
     download(`votes-${this.#run.schedule?.subject}.csv`, await this.csv());
   };
+
+  /** Fails on a fault of the plan or its files. Its words may name one, so they are shown only before the test. */
+  #refuse(run: Run, error: Error): void {
+    // Until a code is typed, anyone who has voted here may be the one at the screen.
+    const votes = run.schedule?.subject ? this.#cast : run.ballots?.all;
+    this.#fail(run, error, run.underway || votes?.length ? new Error(NOT_LOADED) : error);
+  }
 
   /** `shown` is for the subject, who must not learn a file's name in mid-test. */
   #fail(run: Run, error: Error, shown = error): void {

@@ -1,5 +1,6 @@
 // The screens of <point-grade-test>, and their words. A plan's text goes in as text only.
 import { html, nothing, type TemplateResult } from "lit";
+import { GRADES } from "../element/words.ts";
 import type { Schedule } from "./plan.ts";
 
 /** The five-grade scales of ITU-R BT.500, from 1 to 5. */
@@ -11,7 +12,7 @@ const METHODS = {
       "You will see pairs of 3D objects: a reference, and a test object that may be impaired. Compare them, then rate the impairment.",
   },
   acr: {
-    grades: ["Bad", "Poor", "Fair", "Good", "Excellent"],
+    grades: GRADES,
     question: "How is the quality of this object?",
     instructions: "You will see 3D objects, one at a time. Look at each, then rate its quality.",
   },

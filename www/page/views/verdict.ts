@@ -2,9 +2,10 @@
 
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
+import { capitalized, GRADES } from "../../element/words.ts";
 import type { Result } from "../../engine/result.ts";
 import { choose } from "../disk.ts";
-import { capitalized, count, decibels, figure, GRADES, grade } from "../format.ts";
+import { count, decibels, figure, grade } from "../format.ts";
 import { takeModel } from "../intake.ts";
 import { menu } from "./controls.ts";
 import { Panel } from "./panel.ts";
