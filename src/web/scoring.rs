@@ -5,9 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use js_sys::{Float32Array, Object, Reflect, Uint32Array};
-use serde::Serialize;
-use serde_wasm_bindgen::{Serializer, from_value, to_value};
+use js_sys::{Float32Array, JSON, Object, Reflect, Uint32Array};
+use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
 
 use crate::cloud::ply;
@@ -130,8 +129,8 @@ impl Desk {
         let mut findings: tasks::Findings = std::mem::take(&mut self.outputs).into_values().collect();
         reference.surface.0.append(&mut findings.reference.0);
         let comparison = reference.conclude(distorted, findings, &self.options)?;
-        // Through JSON's rules, so that an infinite PSNR is null here too.
-        let result = serde_json::to_value(&comparison.report)?.serialize(&Serializer::json_compatible())?;
+        // Through JSON, so that it is the very object that the command line prints.
+        let result = JSON::parse(&serde_json::to_string(&comparison.report)?).unwrap_throw();
         if maps {
             set(&result, "maps", both_directions(&comparison, patch_arrays));
         }
