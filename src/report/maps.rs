@@ -2,7 +2,6 @@
 
 use super::Comparison;
 use crate::features::Direction;
-use crate::features::gaps::Gaps;
 use crate::heat::Map;
 
 /// Each point's patch, and a value per patch for each map. [`Map::unit`] gives the units.
@@ -35,24 +34,24 @@ impl Comparison<'_> {
         let tree = &from.shape.tree;
         let patch =
             from.by_row((0..tree.patches()).flat_map(|patch| tree.patch_slots(patch).map(move |_| patch as u32)));
-        let [color, curvature, roughness, geometry, overall] = columns(&self.patches[direction as usize]);
+        let [color, curvature, roughness, geometry, overall] =
+            Map::ALL.map(|map| self.patches[direction as usize].iter().map(|&gaps| map.value(gaps)).collect());
         Maps { patch, color: self.pair.has_color().then_some(color), curvature, roughness, geometry, overall }
     }
 
     /// Each point's own distances in one direction.
     pub fn point_maps(&self, direction: Direction) -> PointMaps {
         let [from, to] = self.pair.clouds(direction);
-        let (mut gaps, mut nearest) = (vec![Gaps::default(); from.rows.len()], vec![0; from.rows.len()]);
-        self.pair
-            .matched(direction)
-            .each_point(|slot, found, other| (gaps[slot], nearest[slot]) = (found, to.rows[other]));
-        let [color, curvature, roughness, geometry, overall] =
-            Map::ALL.map(|map| from.by_row(gaps.iter().map(|&gaps| map.value(gaps))));
-        let (nearest, color) = (from.by_row(nearest.into_iter()), self.pair.has_color().then_some(color));
+        let (mut columns, mut nearest) = (Map::ALL.map(|_| vec![0.0; from.points()]), vec![0; from.points()]);
+        self.pair.matched(direction).each_point(|slot, gaps, other| {
+            let row = from.rows[slot] as usize;
+            nearest[row] = to.rows[other];
+            for (column, map) in columns.iter_mut().zip(Map::ALL) {
+                column[row] = map.value(gaps);
+            }
+        });
+        let [color, curvature, roughness, geometry, overall] = columns.map(|column| from.fill_merged(column));
+        let (nearest, color) = (from.fill_merged(nearest), self.pair.has_color().then_some(color));
         PointMaps { nearest, color, curvature, roughness, geometry, overall }
     }
-}
-
-fn columns(gaps: &[Gaps]) -> [Vec<f32>; 5] {
-    Map::ALL.map(|map| gaps.iter().map(|&gaps| map.value(gaps)).collect())
 }

@@ -79,6 +79,11 @@ impl Prepared {
         for (&row, value) in self.rows.iter().zip(by_slot) {
             values[row as usize] = value;
         }
+        self.fill_merged(values)
+    }
+
+    /// Gives each row that was merged away the value of the row that took it in.
+    pub(super) fn fill_merged<T: Copy>(&self, mut values: Vec<T>) -> Vec<T> {
         for &[row, kept] in &self.merged {
             values[row as usize] = values[kept as usize];
         }

@@ -26,20 +26,22 @@ pub fn write(
         (Map::Geometry, patches.geometry, points.geometry),
         (Map::Overall, patches.overall, points.overall),
     ];
-    let (mut fields, mut colors) = (Vec::new(), None);
+    let (mut fields, mut colors) = (Vec::<ply::Field>::new(), None);
+    let patch = &patches.patch;
+    if patch.len() != cloud.positions.len() {
+        return Err(io::Error::other("the cloud is not the one that was scored"));
+    }
     for (map, per_patch, per_point) in color.into_iter().chain(others) {
-        let patch_of_each_point = || patches.patch.iter().map(|&patch| patch as usize);
         if map == shown {
             let palette: Vec<[u8; 3]> = per_patch.iter().map(|value| heat::color(value / top)).collect();
-            colors = Some(patch_of_each_point().map(|patch| palette[patch]).collect());
+            colors = Some(patch.iter().map(|&patch| palette[patch as usize]).collect());
         }
-        fields.push((map.name().to_owned(), patch_of_each_point().map(|patch| per_patch[patch]).collect()));
-        fields.push((format!("point_{}", map.name()), per_point));
+        fields.push((map.name().to_owned(), Box::new(move |row| per_patch[patch[row] as usize])));
+        fields.push((format!("point_{}", map.name()), Box::new(move |row| per_point[row])));
     }
     if colors.is_none() {
         return Err(io::Error::other("there is no color map unless both clouds have color"));
     }
-    let fields: Vec<_> = fields.iter().map(|(name, values)| (name.as_str(), &values[..])).collect();
     ply::write(out, &Cloud { colors, ..cloud }, &fields)
 }
 

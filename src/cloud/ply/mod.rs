@@ -11,7 +11,7 @@ mod voxels;
 mod write;
 
 pub use error::{Cause, Error};
-pub use write::write;
+pub use write::{Field, write};
 
 use super::{Cloud, origin};
 use header::Header;

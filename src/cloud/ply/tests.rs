@@ -102,12 +102,12 @@ fn a_written_cloud_reads_back_here_and_in_another_reader() {
     use ply_rs_bw::ply::{DefaultElement, Property};
     for origin in [[0.0; 3], [512.0, -1024.0, 0.0]] {
         let cloud = Cloud { origin, normals: Some(vec![[0.0, 0.6, 0.8]; 50]), ..sample::reference(50) };
-        let (mut bytes, field) = (Vec::new(), (0..50).map(|i| i as f32).collect::<Vec<_>>());
-        write(&mut bytes, &cloud, &[("geometry", &field)]).unwrap();
+        let mut bytes = Vec::new();
+        write(&mut bytes, &cloud, &[("geometry".into(), Box::new(|row| row as f32))]).unwrap();
         assert_eq!(read("a.ply", &bytes, Some(origin)).unwrap(), cloud);
         let other = ply_rs_bw::parser::Parser::<DefaultElement>::new().read_ply(&mut &bytes[..]).unwrap();
         assert_eq!(other.payload["vertex"][49]["scalar_geometry"], Property::Float(49.0));
-        assert!(write(io::sink(), &cloud, &[("short", &field[1..])]).is_err());
+        assert!(write(io::sink(), &Cloud { colors: Some(Vec::new()), ..cloud }, &[]).is_err());
     }
 }
 

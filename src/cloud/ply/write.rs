@@ -7,14 +7,16 @@ use ply_rs_bw::writer::Writer;
 
 use crate::cloud::Cloud;
 
+/// A distinct one-word name, and what gives each row's value.
+pub type Field<'a> = (String, Box<dyn Fn(usize) -> f32 + 'a>);
+
 /// Writes little-endian PLY in the cloud's original coordinates: as doubles if it has an origin.
 ///
-/// Each field is a distinct one-word name and a value per point. It becomes the property `scalar_NAME`, which CloudCompare opens as the
-/// scalar field `NAME`.
-pub fn write(out: impl Write, cloud: &Cloud, fields: &[(&str, &[f32])]) -> io::Result<()> {
+/// Each field becomes the property `scalar_NAME`, which CloudCompare opens as the scalar field `NAME`.
+pub fn write(out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()> {
     let count = cloud.positions.len();
     let attributes = [cloud.colors.as_ref().map(Vec::len), cloud.normals.as_ref().map(Vec::len)];
-    if attributes.into_iter().flatten().chain(fields.iter().map(|(_, values)| values.len())).any(|n| n != count) {
+    if attributes.into_iter().flatten().any(|n| n != count) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "an attribute does not have one value per point"));
     }
     let shifted = cloud.origin != [0.0; 3];
@@ -53,8 +55,8 @@ pub fn write(out: impl Write, cloud: &Cloud, fields: &[(&str, &[f32])]) -> io::R
         if let Some(normals) = &cloud.normals {
             out.write_all(normals[row].map(f32::to_le_bytes).as_flattened())?;
         }
-        for (_, values) in fields {
-            out.write_all(&values[row].to_le_bytes())?;
+        for (_, value) in fields {
+            out.write_all(&value(row).to_le_bytes())?;
         }
     }
     out.flush()
