@@ -1,8 +1,8 @@
 //! What must hold for any bytes at all. The fuzz targets and their quick seeded tests share these.
 #![allow(dead_code)] // Each target uses one.
 
-use pointgrade::cloud::ply;
 use pointgrade::features;
+use pointgrade::formats::ply;
 use pointgrade::model::{Prediction, Scorer};
 
 /// A file is refused in printable words, or gives a sound cloud.

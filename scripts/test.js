@@ -16,7 +16,7 @@ for (const [command, component] of Object.entries({ fmt: "rustfmt", clippy: "cli
 
 step("cargo fmt --check");
 step("cargo clippy --all-targets -- -D warnings");
-step(`cargo clippy --lib --target ${WASM_TARGET} -- -D warnings`);
+step(`cargo clippy --lib --no-default-features --target ${WASM_TARGET} -- -D warnings`);
 step("npx biome check --error-on-warnings");
 step("npx tsc");
 step("cargo test");

@@ -1,7 +1,7 @@
 //! Judges a point cloud against its original: a predicted opinion score, MPEG's metrics, and heat maps.
 //!
 //! ```no_run
-//! use pointgrade::cloud::ply;
+//! use pointgrade::formats::ply;
 //! use pointgrade::report::{Options, Reference};
 //!
 //! fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -14,15 +14,19 @@
 //! }
 //! ```
 
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod cloud;
 pub mod features;
-pub mod heat;
+pub mod formats;
 pub mod model;
 mod packed;
 pub mod parallel;
 pub mod report;
 pub mod search;
 pub mod study;
+pub mod subjective;
+pub mod table;
 pub mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;

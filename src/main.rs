@@ -1,7 +1,5 @@
 //! The `pointgrade` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::run()
+    pointgrade::cli::run(std::env::args_os()).into()
 }

@@ -5,7 +5,8 @@ mod common;
 use std::collections::HashMap;
 use std::path::Path;
 
-use pointgrade::cloud::{Cloud, ply};
+use pointgrade::cloud::Cloud;
+use pointgrade::formats::ply;
 use pointgrade::report::{Options, Reference, Report};
 
 type Row = HashMap<String, String>;

@@ -29,7 +29,7 @@ export function buildWasm(quick) {
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   // Only as a lone cdylib does the library get link-time optimization.
   const command = quick ? ["build"] : ["rustc", "--release", "--crate-type=cdylib"];
-  run("cargo", [...command, "--lib", "--target", WASM_TARGET], { env });
+  run("cargo", [...command, "--lib", "--no-default-features", "--target", WASM_TARGET], { env });
 
   const compiled = join(target_directory, WASM_TARGET, quick ? "debug" : "release", "pointgrade.wasm");
   run(bindgen, [compiled, "--target=web", "--omit-default-module-path", "--out-dir", dirname(WASM)]);

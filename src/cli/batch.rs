@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::model::Scorer;
+use crate::report::Options;
+use crate::study::results::{self, Outcome};
+use crate::study::{grouped, sizes, summary::summarize};
+use crate::table::{Row, Table};
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use pointgrade::model::Scorer;
-use pointgrade::report::Options;
-use pointgrade::study::results::{self, Outcome};
-use pointgrade::study::table::{Row, Table};
-use pointgrade::study::{grouped, sizes, summary::summarize};
 
 use super::journal::{self, Journal};
 use super::output::Output;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::study::bd_rate::BdRate;
+use crate::study::codecs::{self, Finding, SIZE};
+use crate::study::grouped;
+use crate::table::{self, Row, Table};
 use anyhow::{Result, bail, ensure};
-use pointgrade::study::bd_rate::BdRate;
-use pointgrade::study::codecs::{self, Finding, SIZE};
-use pointgrade::study::grouped;
-use pointgrade::study::table::{self, Row, Table};
 
 use super::input;
 use super::terminal::{self, count};

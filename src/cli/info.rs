@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::cloud::merge;
+use crate::formats::ply;
 use anyhow::Result;
-use pointgrade::cloud::{merge, ply};
 use serde::Serialize;
 
 use super::{input, terminal};

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::cloud::Cloud;
+use crate::formats::ply;
+use crate::model::Scorer;
+use crate::table::{self, Table};
 use anyhow::{Context, Result, ensure};
-use pointgrade::cloud::{Cloud, ply};
-use pointgrade::model::Scorer;
-use pointgrade::study::table::{self, Table};
 
 /// A whole file or pipe. One of over `limit` bytes is refused.
 pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -64,7 +65,7 @@ pub fn scorer(model: &str) -> Result<Scorer> {
         Path::new(model).exists(),
         "the model {model} is neither a file nor one of: default, patch, local, geometry"
     );
-    Ok(Scorer::from_json(model, &bytes(Path::new(model), pointgrade::model::MAX_BYTES as u64)?)?)
+    Ok(Scorer::from_json(model, &bytes(Path::new(model), crate::model::MAX_BYTES as u64)?)?)
 }
 
 /// The folder that the paths in a table start from.

@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use crate::study::results::Figures;
 use anyhow::{Context, Result, bail, ensure};
-use pointgrade::study::results::Figures;
 
 const FIRST_LINE: &str = "{\"pointgrade\":\"partial results\",\"schema\":1}\n";
 

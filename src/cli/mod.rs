@@ -15,7 +15,7 @@ mod terminal;
 mod train;
 mod votes;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -60,16 +60,17 @@ enum Status {
     Failed = 2,
 }
 
-pub fn run() -> ExitCode {
-    let status = dispatch(parse()).unwrap_or_else(|error| {
+/// Runs a command line, which starts with the program's name. Returns the exit status.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let status = dispatch(parse(words)).unwrap_or_else(|error| {
         terminal::error(format_args!("{error:#}"));
         Status::Failed
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
-fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
+fn parse(words: impl IntoIterator<Item = OsString>) -> Cli {
+    Cli::try_parse_from(words).unwrap_or_else(|error| {
         if !error.use_stderr() {
             error.exit();
         }

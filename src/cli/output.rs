@@ -4,8 +4,8 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use crate::report::heatmap;
 use anyhow::{Context, Result, bail, ensure};
-use pointgrade::study::heatmap;
 use same_file::{Handle, is_same_file};
 use tempfile::NamedTempFile;
 

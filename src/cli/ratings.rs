@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use crate::features;
+use crate::model::learn::{Rated, Recipe};
+use crate::table::{Row, Table};
 use anyhow::{Context, Result, ensure};
-use pointgrade::features;
-use pointgrade::model::learn::{Rated, Recipe};
-use pointgrade::study::table::{Row, Table};
 use wildmatch::WildMatch;
 
 use super::{input, terminal};

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::report::heat::Map;
+use crate::report::heatmap;
+use crate::report::{Direction, Report};
+use crate::study::results::{self, Outcome};
+use crate::table::Table;
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pointgrade::heat::Map;
-use pointgrade::report::{Direction, Report};
-use pointgrade::study::heatmap;
-use pointgrade::study::results::{self, Outcome};
-use pointgrade::study::table::Table;
 
 use super::output::Output;
 use super::scoring::{self, Scored, Series, Settings, Source};

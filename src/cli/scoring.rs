@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::cloud::Cloud;
+use crate::parallel;
+use crate::report::{Comparison, Direction, Options, Prepared, Reference, Report};
+use crate::study::grouped;
+use crate::study::results::{Figures, Outcome};
 use anyhow::{Context, Result};
-use pointgrade::cloud::Cloud;
-use pointgrade::parallel;
-use pointgrade::report::{Comparison, Direction, Options, Prepared, Reference, Report};
-use pointgrade::study::grouped;
-use pointgrade::study::results::{Figures, Outcome};
 
 use super::{input, terminal};
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::study::summary::{self, Summary};
+use crate::table::{self, Table};
 use anyhow::{Result, ensure};
-use pointgrade::study::summary::{self, Summary};
-use pointgrade::study::table::{self, Table};
 
 use super::{input, terminal};
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::model::learn::{self, Set};
 use anyhow::Result;
-use pointgrade::model::learn::{self, Set};
 
 use super::output::Output;
 use super::ratings::{Learning, Ratings};

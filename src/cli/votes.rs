@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use crate::study::grouped;
+use crate::subjective::votes::{self, Mean, Score, Stimulus, Subject, Vote};
+use crate::table::Table;
 use anyhow::{Result, bail, ensure};
-use pointgrade::study::grouped;
-use pointgrade::study::table::Table;
-use pointgrade::study::votes::{self, Mean, Score, Stimulus, Subject, Vote};
 
 use super::input;
 use super::output::Output;

@@ -4,7 +4,7 @@
 const FAR: f64 = 256.0;
 
 /// What to subtract from a cloud that lies far from zero for its size; `None` for any other.
-pub(super) fn shift(positions: &[[f32; 3]]) -> Option<[f64; 3]> {
+pub fn shift(positions: &[[f32; 3]]) -> Option<[f64; 3]> {
     // The middle fifth of a sample is narrower than the middle half of the whole, so this quick look passes every cloud
     // that the full one would, and the answer does not depend on the order of the rows.
     far(positions.iter().step_by(positions.len() / 1024 + 1), 0.4)?;

@@ -122,7 +122,7 @@ impl Model {
     }
 
     /// The text of the model's file.
-    #[cfg(not(target_arch = "wasm32"))]
+    #[cfg(feature = "train")]
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a model has no keys but text") + "\n"
     }

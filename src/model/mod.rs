@@ -1,7 +1,7 @@
 //! From features to a predicted opinion score. `docs/model-card.md` says how well that works.
 
 mod file;
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(feature = "train")]
 pub mod learn;
 mod limits;
 mod scorer;

@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use crate::features::Direction;
-use crate::heat::Map;
+use crate::report::heat::Map;
 
 /// Each point's patch, and a value per patch for each map. [`Map::unit`] gives the units.
 pub struct Maps {

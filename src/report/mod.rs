@@ -1,5 +1,7 @@
 //! A reference prepared once and compared with many clouds: the library's front door.
 
+pub mod heat;
+pub mod heatmap;
 mod maps;
 mod pair;
 mod prepared;

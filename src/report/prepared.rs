@@ -31,7 +31,7 @@ impl Prepared {
     pub fn new(name: &str, cloud: Cloud) -> Result<Self, Error> {
         let refuse = |cause| Error::Cloud { name: name.to_string(), cause };
         check(&cloud).map_err(refuse)?;
-        let Cloud { origin, positions, mut colors, mut normals, dropped, notes } = cloud;
+        let Cloud { origin, positions, mut colors, mut normals, dropped, notes, .. } = cloud;
         let mut merged = Vec::new();
         let mut kept = vec![true; positions.len()];
         for group in merge::groups(&positions).iter() {

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::bd_rate::{self, BdRate, Point};
-use super::table::{Error, Row, Table};
 use super::{grouped, mean, sizes};
+use crate::table::{Error, Row, Table};
 
 /// The names of the column of sizes.
 pub const SIZE: &str = "bytes|size|bits|bits_per_point|bpp";

@@ -1,16 +1,11 @@
-//! Studies of many pairs: their tables, votes to scores, and rate-quality curves.
+//! Studies of many pairs: their codecs and sizes, and rate-quality curves.
 
 pub mod bd_rate;
 pub mod codecs;
-pub mod heatmap;
 mod pchip;
-pub mod plan;
 pub mod results;
 pub mod sizes;
 pub mod summary;
-pub mod table;
-#[cfg(not(target_arch = "wasm32"))]
-pub mod votes;
 
 use std::collections::BTreeMap;
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::sizes;
-use super::table::{Row, Table};
 use crate::features;
+use crate::table::{Row, Table};
 
 const LEADING: &str = "score score_low score_high error reference_points distorted_points bits_per_point \
     d1_psnr d2_psnr y_psnr cb_psnr cr_psnr hausdorff peak d1_mse d2_mse y_mse cb_mse cr_mse";

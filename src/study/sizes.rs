@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::table::{Error, Row, Table};
+use crate::table::{Error, Row, Table};
 
 const FILE: &str = "distorted|file|filename|name";
 /// The column of sizes. One named `size` could be in any unit, or the size of a point.

@@ -1,6 +1,6 @@
 //! The scores of a group of rows, such as a sequence's frames, as a few figures.
 
-use super::table::{Error, Table};
+use crate::table::{Error, Table};
 
 /// The columns that tell one sequence from another, unless the user names others.
 pub const GROUPING: [&str; 6] = ["study", "group", "sequence", "content", "codec", "rate"];

@@ -14,7 +14,7 @@ use web_sys::WebGl2RenderingContext as Gl;
 use super::Vector;
 use super::frame::{Frame, Layer, Pane};
 use super::gpu_cloud::{GpuCloud, texture};
-use crate::heat;
+use crate::report::heat;
 
 /// How far from the pointer a pick looks, in CSS pixels.
 const PICK_REACH: f64 = 8.0;

@@ -2,12 +2,12 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::cloud::ply;
 use crate::cloud::sample::{self, Distortion};
-use crate::heat::Map;
+use crate::formats::ply;
 use crate::model::Scorer;
+use crate::report::heat::Map;
+use crate::report::heatmap;
 use crate::report::{Direction, Options, Reference};
-use crate::study::heatmap;
 
 /// The sample as a PLY file. At a strength of zero it is the reference.
 #[wasm_bindgen]

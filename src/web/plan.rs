@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::study::plan::{self, Plan};
+use crate::subjective::plan::{self, Plan};
 
 /// One subject's [`plan::Schedule`], as JSON.
 #[wasm_bindgen]

@@ -9,7 +9,7 @@ use js_sys::{Float32Array, JSON, Object, Reflect, Uint32Array};
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
 
-use crate::cloud::ply;
+use crate::formats::ply;
 use crate::model::Scorer;
 use crate::report::tasks::{self, Output};
 use crate::report::{Comparison, Direction, Options, Prepared, Reference};
@@ -179,7 +179,7 @@ fn point_arrays(comparison: &Comparison, direction: Direction) -> Object {
 fn arrays((name, indices): (&str, Vec<u32>), color: Option<Vec<f32>>, others: [Vec<f32>; 4]) -> Object {
     let object = Object::new();
     set(&object, name, Uint32Array::from(&indices[..]));
-    for (map, values) in crate::heat::Map::ALL.into_iter().zip([color].into_iter().chain(others.map(Some))) {
+    for (map, values) in crate::report::heat::Map::ALL.into_iter().zip([color].into_iter().chain(others.map(Some))) {
         if let Some(values) = values {
             set(&object, map.name(), Float32Array::from(&values[..]));
         }

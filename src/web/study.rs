@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use crate::study::bd_rate::{self, Point};
 use crate::study::results::{self, Figures};
 use crate::study::sizes;
-use crate::study::table::{self, Table};
+use crate::table::{self, Table};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"

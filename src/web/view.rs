@@ -7,8 +7,8 @@ use serde_wasm_bindgen::{from_value, preserve, to_value};
 use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
 
-use crate::cloud::ply;
-use crate::heat::{self, Map};
+use crate::formats::ply;
+use crate::report::heat::{self, Map};
 use crate::view::camera::{Camera, Shot, Stage};
 use crate::view::frame::Frame;
 use crate::view::outline::Outline;

@@ -1,5 +1,6 @@
-use pointgrade::cloud::{Cloud, ply};
-use pointgrade::heat;
+use pointgrade::cloud::Cloud;
+use pointgrade::formats::ply;
+use pointgrade::report::heat;
 use pointgrade::report::{Options, Reference};
 
 use crate::lab::{Lab, REFERENCE, assert_near, numbers, texts};

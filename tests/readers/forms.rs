@@ -1,8 +1,9 @@
 //! One cloud, written every ordinary way, reads as one cloud.
 
 use fastrand::Rng;
+use pointgrade::cloud::Cloud;
 use pointgrade::cloud::sample::{self, Distortion};
-use pointgrade::cloud::{Cloud, ply};
+use pointgrade::formats::ply;
 use pointgrade::report::{Options, Reference};
 
 const LIST: &str = "list uchar int";

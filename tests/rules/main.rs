@@ -9,7 +9,8 @@ use std::path::Path;
 
 use damage::*;
 use fastrand::Rng;
-use pointgrade::cloud::{Cloud, ply, sample};
+use pointgrade::cloud::{Cloud, sample};
+use pointgrade::formats::ply;
 use pointgrade::report::{Options, Reference, Report};
 
 const POINTS: usize = 30_000;

@@ -6,10 +6,10 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+use crate::model::learn::{self, Evaluation, Judged, Learner, Rated};
 use anyhow::{Result, ensure};
 use clap::ArgGroup;
 use indicatif::ProgressBar;
-use pointgrade::model::learn::{self, Evaluation, Judged, Learner, Rated};
 use serde::Serialize;
 
 use super::output::Output;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::model::learn::{Figures, Learner, Rated};
 use anyhow::Result;
-use pointgrade::model::learn::{Figures, Learner, Rated};
 
 use super::{Args, Run, held_out, text};
 use crate::cli::terminal;

@@ -1,6 +1,6 @@
 //! Ratings against predictions, as SVG: a panel for each study.
 
-use pointgrade::model::learn::{Figures, Judged};
+use crate::model::learn::{Figures, Judged};
 
 use super::{Run, text};
 use crate::cli::terminal;

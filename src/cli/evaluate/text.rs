@@ -1,6 +1,6 @@
 //! An evaluation as a table to read.
 
-use pointgrade::model::learn::{Agreement, Figures};
+use crate::model::learn::{Agreement, Figures};
 
 use super::Run;
 use crate::cli::terminal;

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::cloud::{Cloud, ply};
-use crate::heat::{self, Map};
+use crate::cloud::Cloud;
+use crate::formats::ply;
+use crate::report::heat::{self, Map};
 use crate::report::{Comparison, Direction};
 
 /// Writes `cloud` in the colors of the map `shown`, whose legend runs from zero to `top`.

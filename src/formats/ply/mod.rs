@@ -13,7 +13,7 @@ mod write;
 pub use error::{Cause, Error};
 pub use write::{Field, write};
 
-use super::{Cloud, origin};
+use crate::cloud::{Cloud, origin};
 use header::Header;
 
 const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
@@ -47,7 +47,7 @@ pub fn read(name: &str, bytes: &[u8], origin: Option<[f64; 3]>) -> Result<Cloud,
         drop(cloud);
         cloud = read_at(origin)?;
     }
-    Ok(cloud)
+    Ok(Cloud { name: name.to_owned(), ..cloud })
 }
 
 fn read_at(bytes: &[u8], origin: [f64; 3]) -> Result<Cloud, Cause> {
@@ -66,7 +66,7 @@ fn read_at(bytes: &[u8], origin: [f64; 3]) -> Result<Cloud, Cause> {
         }
         bad == 0
     });
-    Ok(Cloud { origin, positions: points.positions, colors, normals, dropped, notes })
+    Ok(Cloud { origin, positions: points.positions, colors, normals, dropped, notes, ..Cloud::default() })
 }
 
 /// Figures of a file's finite points at the file's own precision, which a [`Cloud`] does not keep.

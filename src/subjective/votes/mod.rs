@@ -10,7 +10,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 pub use read::{Reader, STIMULUS, Stimulus, Vote};
 pub use screening::{Screening, Subject, screen};
 
-use super::{grouped, mean};
+use crate::study::{grouped, mean};
 
 /// A stimulus's scores, from 1 to 5.
 pub struct Score<'a> {

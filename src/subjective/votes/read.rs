@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::study::table::{Error, Row, Table};
+use crate::table::{Error, Row, Table};
 
 /// The names of the column that a table of votes must have.
 pub const STIMULUS: &str = "distorted|stimulus|file|name";
