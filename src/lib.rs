@@ -17,6 +17,7 @@
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod cloud;
+mod excerpt;
 pub mod features;
 pub mod formats;
 pub mod model;

@@ -49,6 +49,37 @@ fn a_faulty_table_gets_its_line_and_its_cause() {
 }
 
 #[test]
+fn utf_16_reads_as_utf_8_does() {
+    let text = "\u{feff}name\tmos\r\nGröße 𝄞\t3,5\r\n";
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).collect();
+        assert_eq!(Table::read("t.csv", &bytes, &["name"]).unwrap().to_csv(), "name,mos\nGröße 𝄞,3.5\n");
+    }
+    assert!(Table::read("t.csv", b"name\nGr\xf6\xdfe", &[]).unwrap_err().to_string().contains("CSV UTF-8"));
+}
+
+#[test]
+fn padding_counts_toward_no_limit() {
+    let padding = ",".repeat(20_000);
+    let padded = read(&format!("name,mos{padding}\na,3{padding}\n")).unwrap();
+    assert_eq!(padded.to_csv(), "name,mos\na,3\n");
+    let ragged = read(&format!("name,mos{padding}\n{}", "a\n".repeat(20_000))).unwrap();
+    assert_eq!((ragged.columns.len(), ragged.rows.len(), ragged.rows[0].cells.capacity()), (2, 20_000, 2));
+    assert_eq!(read("name,mos,,,\na,3,,x,\n").unwrap().to_csv(), "name,mos,\na,3,x\n");
+}
+
+#[test]
+fn a_table_that_would_fill_the_memory_is_refused() {
+    let header = |columns: usize| (2..columns).fold("name,mos".to_owned(), |header, i| format!("{header},c{i}"));
+    assert_eq!(read(&header(4096)).unwrap().columns.len(), 4096);
+    for columns in [4097, 20_000] {
+        assert!(read(&header(columns)).unwrap_err().contains("limit of 4096 columns"));
+    }
+    let ragged = format!("{}\n{}", header(4000), "a\n".repeat(20_000));
+    assert!(read(&ragged).unwrap_err().contains("20000 rows are far shorter than its 4000 columns"));
+}
+
+#[test]
 fn formulas_are_guarded_and_numbers_are_not() {
     let written = write([["=1+1", "@a", "-a.ply", "+cmd", "\t=a", "-1.5", "-2e-7", "inf", "it's"]]);
     assert_eq!(written, "'=1+1,'@a,'-a.ply,'+cmd,'\t=a,-1.5,-2e-7,inf,it's\n");
