@@ -1,5 +1,6 @@
 //! The `pointgrade` command.
 
 fn main() -> std::process::ExitCode {
-    pointgrade::cli::run(std::env::args_os()).into()
+    // On Windows the shell leaves wildcards to the program.
+    pointgrade::cli::run(wild::args_os()).into()
 }

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::journal::{self, Journal};
-use super::output::Output;
+use super::output::{Kind, Output};
 use super::scoring::{self, Series, Settings, Source};
 use super::summary::{self, Grouping};
 use super::terminal::{self, count};
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<Status> {
     let (folder, model) = (input::folder(&args.pairs), Path::new(&args.settings.model));
     let files = table.rows.iter().flat_map(|row| table.texts(row, &["reference", "distorted", "bitstream"]));
     let inputs = files.map(|cell| input::locate(folder, cell)).chain([args.pairs.clone(), model.to_owned()]);
-    let output = Output::new(&args.output, inputs)?;
+    let output = Output::new(&args.output, Kind::Results, inputs)?;
     if let Some([i, n]) = args.shard {
         // Runs of rows, so that a shard shares few references with others, and the outputs join in the table's order.
         let edge = |i: u32| (table.rows.len() as u64 * u64::from(i) / u64::from(n)) as usize;

@@ -38,6 +38,9 @@ struct Cli {
     #[arg(long, global = true, value_name = "N", display_order = 100)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Let an output replace a file that is not an earlier output of its kind
+    #[arg(long, global = true, display_order = 101)]
+    force: bool,
 }
 
 #[derive(Subcommand)]
@@ -81,6 +84,7 @@ fn parse(words: impl IntoIterator<Item = OsString>) -> Cli {
 }
 
 fn dispatch(cli: Cli) -> Result<Status> {
+    output::set_force(cli.force);
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }

@@ -11,7 +11,7 @@ use crate::table::Table;
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::output::Output;
+use super::output::{Kind, Output};
 use super::scoring::{self, Scored, Series, Settings, Source};
 use super::{Status, terminal};
 
@@ -153,7 +153,8 @@ fn heatmap_outputs(pattern: &str, args: &Args) -> Result<Vec<Output>> {
         let folder = distorted.parent().and_then(Path::file_name).filter(|_| alike);
         let prefix = folder.map_or(String::new(), |folder| format!("{}-", folder.to_string_lossy()));
         let path = pattern.replace("{}", &(prefix + &stem(distorted)));
-        let output = Output::new(Path::new(&path), args.distorted.iter().chain([&args.reference, &model]))?;
+        let output =
+            Output::new(Path::new(&path), Kind::Heatmap, args.distorted.iter().chain([&args.reference, &model]))?;
         ensure!(!output.is_stdout(), "the heat map cannot go to standard output, where the scores go");
         ensure!(
             taken.insert(path.clone()),

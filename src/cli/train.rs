@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::model::learn::{self, Set};
 use anyhow::Result;
 
-use super::output::Output;
+use super::output::{Kind, Output};
 use super::ratings::{Learning, Ratings};
 use super::terminal;
 
@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let set = Set::named(&args.features)?;
-    let output = Output::new(&args.output, &args.ratings.tables)?;
+    let output = Output::new(&args.output, Kind::Model, &args.ratings.tables)?;
     let rows = args.ratings.read(&format!("the set {}", args.features), |row| set.covers(row))?;
     let model = learn::train(&rows.iter().collect::<Vec<_>>(), &set, args.learning.recipe())?;
     output.write(model.to_json())?;

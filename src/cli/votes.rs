@@ -9,7 +9,7 @@ use crate::table::Table;
 use anyhow::{Result, bail, ensure};
 
 use super::input;
-use super::output::Output;
+use super::output::{Kind, Output};
 use super::terminal::{self, count};
 
 const EXAMPLES: &str = "\
@@ -49,7 +49,7 @@ fn scale(text: &str) -> Result<[f64; 2], &'static str> {
 
 pub fn run(args: Args) -> Result<()> {
     let inputs = || args.votes.iter().chain(&args.pairs);
-    let output = Output::new(&args.output, inputs())?;
+    let output = Output::new(&args.output, Kind::Scores, inputs())?;
     let home = output.file().and_then(Path::parent);
     let mut votes = read(&args, home)?;
     if !args.no_screening {
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
         let files = count(lost.len(), "file");
         terminal::note(format_args!("`batch` will not find {files}, such as {}: give --root", first.display()));
     }
-    Output::new(&args.output, &clouds)?.write(table.to_csv())?;
+    Output::new(&args.output, Kind::Scores, &clouds)?.write(table.to_csv())?;
     let subjects: BTreeSet<_> = votes.iter().map(|vote| &vote.subject).collect();
     let (scores, votes, subjects) =
         (count(table.rows.len(), "score"), count(votes.len(), "vote"), count(subjects.len(), "subject"));

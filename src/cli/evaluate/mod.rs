@@ -12,7 +12,7 @@ use clap::ArgGroup;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::output::Output;
+use super::output::{Kind, Output};
 use super::ratings::{Learning, Ratings};
 use super::{input, terminal};
 
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<()> {
         return paper::run(&args);
     }
     let inputs = args.ratings.tables.iter().map(PathBuf::as_path).chain([Path::new(&args.model)]);
-    let plot = args.plot.as_deref().map(|path| Output::new(path, inputs)).transpose()?;
+    let plot = args.plot.as_deref().map(|path| Output::new(path, Kind::Plot, inputs)).transpose()?;
     let learns = args.cross_validate || args.train_on.is_some();
     let rows;
     let judged = if learns {

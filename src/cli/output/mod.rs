@@ -1,15 +1,26 @@
-//! Output files: written whole or not at all, and never over an input.
+//! Output files: written whole or not at all, never over an input, and over another file only if it is of their kind.
+
+mod draft;
+mod kind;
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::report::heatmap;
 use anyhow::{Context, Result, bail, ensure};
 use same_file::{Handle, is_same_file};
-use tempfile::NamedTempFile;
 
-use super::{input, terminal};
+use super::terminal;
+use draft::Draft;
+pub use kind::Kind;
+
+static FORCE: AtomicBool = AtomicBool::new(false);
+
+/// Lets outputs replace files of other kinds, as `--force` asks. Inputs stay safe.
+pub fn set_force(force: bool) {
+    FORCE.store(force, Ordering::Relaxed);
+}
 
 /// A place that is safe to write to. Make it before the work, so that a bad path costs no time.
 pub struct Output {
@@ -26,9 +37,10 @@ enum Target {
 }
 
 impl Output {
-    /// Refuses a `path` that is one of `inputs` under any name, or that cannot be written. `-` is standard output.
-    pub fn new(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
-        let target = target(path, inputs).with_context(|| format!("cannot write {}", path.display()))?;
+    /// Refuses a `path` that is one of `inputs` under any name, a file of another kind, or one that cannot be written.
+    /// `-` is standard output.
+    pub fn new(path: &Path, kind: Kind, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let target = target(path, kind, inputs).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { path: path.to_owned(), target })
     }
 
@@ -58,20 +70,16 @@ impl Output {
             Target::Stdout => terminal::unless_closed(pour(&mut io::stdout())),
             Target::Stream => terminal::unless_closed(pour(&mut OpenOptions::new().write(true).open(&self.path)?)),
             Target::File(file) => {
-                let mut draft = draft(file)?;
-                pour(draft.as_file_mut())?;
-                if let Ok(old) = fs::metadata(file) {
-                    draft.as_file().set_permissions(old.permissions())?;
-                }
-                draft.as_file().sync_all()?;
-                draft.persist(file).map(drop).map_err(|failure| failure.error)
+                let mut draft = Draft::beside(file)?;
+                pour(&mut draft)?;
+                draft.replace(file)
             }
         };
         write().with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 
-fn target(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Target> {
+fn target(path: &Path, kind: Kind, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Target> {
     if path == Path::new("-") {
         return Ok(Target::Stdout);
     }
@@ -86,10 +94,12 @@ fn target(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Re
             if Handle::stdout().ok() == Some(Handle::from_path(path)?) {
                 return Ok(Target::Stdout);
             }
-            // With its value forgotten, an option takes the first cloud for it.
-            let start = input::start(path).unwrap_or_default();
-            let is_cloud = start.starts_with(b"ply") && !heatmap::is_heatmap(&start);
-            ensure!(!is_cloud, "it is a point cloud, and not an earlier heat map");
+            // With its value forgotten, as in `-o *.csv`, an option takes the first input for it.
+            ensure!(
+                FORCE.load(Ordering::Relaxed) || kind.may_replace(path)?,
+                "it exists, and is not an earlier {}; choose another name, or replace it with --force",
+                kind.name()
+            );
             ensure!(!old.permissions().readonly(), "it is read-only");
             fs::canonicalize(path)?
         }
@@ -100,13 +110,6 @@ fn target(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Re
             fs::canonicalize(folder).with_context(|| format!("its folder {}", folder.display()))?.join(name)
         }
     };
-    draft(&file)?;
+    Draft::beside(&file)?;
     Ok(Target::File(file))
-}
-
-/// A file beside `file` that is deleted unless it takes its place.
-fn draft(file: &Path) -> io::Result<NamedTempFile> {
-    // Not the library's own way of opening, which would make the file private to its owner.
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    tempfile::Builder::new().prefix(".pointgrade-").make_in(file.parent().unwrap_or(file), create)
 }
