@@ -12,8 +12,9 @@ fn info(path: &Path, options: &[&str]) -> Output {
 }
 
 #[test]
+#[ignore = "needs the outside data"]
 fn real_files_give_their_expected_values_or_are_refused() {
-    let Some(folder) = common::shared().map(|shared| shared.join("ply")) else { return };
+    let folder = common::shared().join("ply");
     let rows: Vec<_> = csv::Reader::from_path(folder.join("expected.csv")).unwrap().into_records().collect();
     assert!(rows.len() > 50);
     for row in rows {

@@ -28,8 +28,9 @@ fn report(reference: &Reference, distorted: &Path) -> Report {
 }
 
 #[test]
+#[ignore = "needs the outside data"]
 fn metrics_equal_pc_error() {
-    let (Some(data), Some(shared)) = (common::data(), common::shared()) else { return };
+    let (data, shared) = (common::data(), common::shared());
     for row in rows(&shared.join("tables/pc_error.csv")) {
         let reference = Reference::new("reference", read(&data.join(&row["reference"]))).unwrap();
         let options = Options { peak: Some(1023.0), ..Options::default() };
@@ -43,8 +44,9 @@ fn metrics_equal_pc_error() {
 }
 
 #[test]
+#[ignore = "needs the outside data"]
 fn local_features_are_near_the_published_ones() {
-    let (Some(data), Some(shared)) = (common::data(), common::shared()) else { return };
+    let (data, shared) = (common::data(), common::shared());
     let mut references = HashMap::new();
     let mut worst = (0.0, String::new());
     for row in rows(&shared.join("tables/local-features-check.csv")) {
@@ -69,7 +71,7 @@ fn roughness_equals_cloudcompare() {
     use pointgrade::features::{shape::Shape, surface};
     use pointgrade::search::{LANES, Tree};
 
-    let Some(data) = common::data() else { return };
+    let data = common::data();
     let (folder, path) = (tempfile::tempdir().unwrap(), data.join("bench/reference.ply"));
     let (tree, rows) = Tree::new(read(&path).positions.into_iter().zip(0..));
     let shape = Shape::new(tree, Vec::new());

@@ -98,22 +98,27 @@ fn a_killed_batch_resumes_with_no_row_lost_or_doubled() {
 }
 
 #[cfg(unix)]
+fn assert_shards_equal_the_single_run(lab: &Lab, shards: usize, script: &str) {
+    lab.write("pairs.csv", PAIRS);
+    lab.run("batch pairs.csv -o all.csv").exits(2);
+    lab.shell(&format!("{script}; awk 'NR == 1 || FNR > 1' part{{1..{shards}}}.csv > joined.csv")).exits(0);
+    assert_eq!(lab.read("joined.csv"), lab.read("all.csv"));
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs GNU parallel"]
+fn shards_run_under_gnu_parallel() {
+    let script = "HOME=. parallel -q \"$0\" batch pairs.csv --shard {}/3 -o part{}.csv ::: 1 2 3";
+    assert_shards_equal_the_single_run(&Lab::new(), 3, script);
+}
+
+#[cfg(unix)]
 #[test]
 fn shards_together_equal_the_single_run() {
     let lab = Lab::new();
-    lab.write("pairs.csv", PAIRS);
-    lab.run("batch pairs.csv -o all.csv").exits(2);
-    let mut scripts = vec![(7, "for i in $(seq 7); do \"$0\" batch pairs.csv --shard $i/7 -o part$i.csv; done")];
-    if lab.shell("parallel --version").out.starts_with("GNU") {
-        scripts.push((3, "HOME=. parallel -q \"$0\" batch pairs.csv --shard {}/3 -o part{}.csv ::: 1 2 3"));
-    } else {
-        crate::common::skipped("GNU parallel is not installed");
-    }
-    for (shards, script) in scripts {
-        lab.shell(&format!("rm -f part*; {script}; awk 'NR == 1 || FNR > 1' part{{1..{shards}}}.csv > joined.csv"))
-            .exits(0);
-        assert_eq!(lab.read("joined.csv"), lab.read("all.csv"));
-    }
+    let script = "for i in $(seq 7); do \"$0\" batch pairs.csv --shard $i/7 -o part$i.csv; done";
+    assert_shards_equal_the_single_run(&lab, 7, script);
     for shard in ["0/3", "4/3", "2"] {
         lab.run(&format!("batch pairs.csv -o out.csv --shard {shard}")).exits(2).says("I from 1 to N");
     }

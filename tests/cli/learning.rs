@@ -108,9 +108,9 @@ fn names_what_is_wrong() {
 }
 
 #[test]
-#[ignore = "takes minutes: cargo test --release --test cli -- --ignored"]
+#[ignore = "needs the outside data"]
 fn the_local_model_keeps_its_held_out_accuracy() {
-    let Some(shared) = common::shared() else { return };
+    let shared = common::shared();
     let lab = Lab::new();
     lab.write("table.csv", std::fs::read(shared.join("tables/local-features.csv")).unwrap());
     let json = &lab.run("evaluate table.csv --cross-validate --features local --json").exits(0).json()[0];

@@ -55,8 +55,9 @@ fn a_stimulus_on_which_all_agree_counts_against_nobody() {
 }
 
 #[test]
+#[ignore = "needs the outside data"]
 fn g_pcd_gives_its_published_scores_and_intervals() {
-    let Some((shared, data)) = common::shared().zip(common::data()) else { return };
+    let (shared, data) = (common::shared(), common::data());
     let (lab, pairs) = (Lab::new(), std::path::absolute(data).unwrap().join("rated/pairs.csv"));
     lab.write("votes.csv", std::fs::read(shared.join("tables/g-pcd-votes.csv")).unwrap());
     lab.write("pairs.csv", std::fs::read(pairs).unwrap());

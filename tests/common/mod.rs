@@ -1,30 +1,21 @@
 //! Where the tests find the outside data, which is not part of the project.
+//!
+//! A test that calls one of these has `#[ignore = "needs the outside data"]`, so that it is reported as ignored and not
+//! as passed. `npm test` includes such tests when the data is there.
 #![allow(dead_code)] // Each test file uses its own share of this.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-/// The prepared clouds, or `None` after saying that the test is skipped.
-pub fn data() -> Option<PathBuf> {
+/// The prepared clouds.
+pub fn data() -> PathBuf {
     folder("POINTGRADE_DATA")
 }
 
-/// The folder with `ply/` and `tables/`, or `None` after saying that the test is skipped.
-pub fn shared() -> Option<PathBuf> {
+/// The folder with `ply/`, `formats/` and `tables/`.
+pub fn shared() -> PathBuf {
     folder("POINTGRADE_SHARED")
 }
 
-fn folder(variable: &str) -> Option<PathBuf> {
-    let path = std::env::var_os(variable).map(PathBuf::from);
-    if path.is_none() {
-        skipped(&format!("{variable} is not set"));
-    }
-    path
-}
-
-/// Says that the running test, or a part of it, is skipped.
-pub fn skipped(why: &str) {
-    let line = format!("skipped {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
-    // The harness would swallow `eprintln!`.
-    std::io::stderr().write_all(line.as_bytes()).unwrap();
+fn folder(variable: &str) -> PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set: see docs/development.md")).into()
 }

@@ -232,8 +232,9 @@ fn identical_clouds_of_any_size_score_exactly_5() {
 }
 
 #[test]
+#[ignore = "needs the outside data"]
 fn real_decodes_rise_with_their_rate() {
-    let Some(data) = common::data() else { return };
+    let data = common::data();
     let reference = prepared(&read(&data.join("clouds/phil.ply")));
     for rates in [&["G_01", "G_02", "G_03", "G_06"][..], &["V_21", "V_25", "V_29"]] {
         let score = |rate| report(&reference, read(&data.join(format!("clouds/phil_{rate}.ply")))).score;
@@ -243,9 +244,9 @@ fn real_decodes_rise_with_their_rate() {
 }
 
 #[test]
-#[ignore = "takes minutes: cargo test --release --test rules -- --ignored"]
+#[ignore = "needs the outside data"]
 fn every_rule_holds_on_every_scan() {
-    let Some(data) = common::data() else { return };
+    let data = common::data();
     let mut broken = Vec::new();
     for name in ["banana", "statue", "room", "aerial", "drill", "box", "phil"] {
         let scan = read(&data.join(format!("clouds/{name}.ply")));
