@@ -18,6 +18,9 @@ export const findChromium = () =>
     join(programFiles, "Google/Chrome/Application/chrome.exe"),
   ]);
 
+/** WebKitGTK's WebDriver server, which starts its own MiniBrowser. */
+export const findWebKitDriver = () => find("WEBKIT_DRIVER", ["WebKitWebDriver"]);
+
 export const findFirefox = () =>
   find("FIREFOX", [
     "firefox-esr",
