@@ -20,6 +20,9 @@ pub mod cloud;
 mod excerpt;
 pub mod features;
 pub mod formats;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub mod memory;
 pub mod model;
 mod packed;
 pub mod parallel;

@@ -1,6 +1,11 @@
 //! The `pointgrade` command.
 
+use pointgrade::memory;
+
+#[global_allocator]
+static ALLOCATOR: memory::Allocator = memory::Allocator;
+
 fn main() -> std::process::ExitCode {
-    // On Windows the shell leaves wildcards to the program.
-    pointgrade::cli::run(wild::args_os()).into()
+    memory::keep_one_heap();
+    pointgrade::cli::run(std::env::args_os()).into()
 }
