@@ -1,7 +1,7 @@
 //! What must hold for any bytes at all. The fuzz targets and their quick seeded tests share these.
 #![allow(dead_code)] // Each target uses one.
 
-use pointgrade::features;
+use pointgrade::features::Feature;
 use pointgrade::formats::ply;
 use pointgrade::model::{Prediction, Scorer};
 
@@ -30,7 +30,7 @@ pub fn ply(bytes: &[u8]) {
 pub fn model(bytes: &[u8]) {
     let Ok(scorer) = Scorer::from_json("a.json", bytes) else { return };
     for value in [0.0, 0.9, -1e300, 1e300] {
-        let features = features::names().map(|name| (name.to_string(), value)).collect();
+        let features = Feature::all().map(|feature| (feature, value)).collect();
         let Prediction { score, interval: [low, high], .. } = scorer.predict(&features).unwrap();
         assert!(1.0 <= low && low <= score && score <= high && high <= 5.0, "{low} {score} {high}");
     }

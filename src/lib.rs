@@ -1,15 +1,13 @@
 //! Judges a point cloud against its original: a predicted opinion score, MPEG's metrics, and heat maps.
 //!
 //! ```no_run
-//! use pointgrade::formats::ply;
-//! use pointgrade::report::{Options, Reference};
+//! use pointgrade::{Options, Reference};
 //!
 //! fn main() -> Result<(), Box<dyn std::error::Error>> {
-//!     let original = ply::read("reference.ply", &std::fs::read("reference.ply")?, None)?;
-//!     let reference = Reference::new("reference.ply", original)?;
-//!     let decoded = ply::read("distorted.ply", &std::fs::read("distorted.ply")?, Some(reference.origin()))?;
-//!     let report = reference.compare("distorted.ply", decoded, &Options::default())?.report;
-//!     println!("{:.2}", report.score);
+//!     let original = pointgrade::read("reference.ply", &std::fs::read("reference.ply")?)?;
+//!     let decoded = pointgrade::read("distorted.ply", &std::fs::read("distorted.ply")?)?;
+//!     let comparison = Reference::new(original)?.compare(decoded, &Options::default())?;
+//!     println!("{:.2}", comparison.report.score);
 //!     Ok(())
 //! }
 //! ```
@@ -17,6 +15,7 @@
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod cloud;
+mod error;
 mod excerpt;
 pub mod features;
 pub mod formats;
@@ -24,6 +23,7 @@ pub mod formats;
 #[doc(hidden)]
 pub mod memory;
 pub mod model;
+mod named;
 mod packed;
 pub mod parallel;
 pub mod report;
@@ -34,3 +34,12 @@ pub mod table;
 pub mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;
+
+pub use cloud::Cloud;
+pub use error::{Error, ErrorKind};
+pub use features::Direction;
+pub use features::metrics::Metrics;
+pub use formats::read;
+pub use model::Scorer;
+pub use report::heat::Map;
+pub use report::{Comparison, Ignore, Options, Reference, Report};

@@ -24,7 +24,7 @@ fn numbers(row: &Row) -> impl Iterator<Item = (&String, f64)> {
 }
 
 fn report(reference: &Reference, distorted: &Path) -> Report {
-    reference.compare("distorted", read(distorted), &Options::default()).unwrap().report
+    reference.compare(read(distorted), &Options::default()).unwrap().report
 }
 
 #[test]
@@ -32,12 +32,12 @@ fn report(reference: &Reference, distorted: &Path) -> Report {
 fn metrics_equal_pc_error() {
     let (data, shared) = (common::data(), common::shared());
     for row in rows(&shared.join("tables/pc_error.csv")) {
-        let reference = Reference::new("reference", read(&data.join(&row["reference"]))).unwrap();
+        let reference = Reference::new(read(&data.join(&row["reference"]))).unwrap();
         let options = Options { peak: Some(1023.0), ..Options::default() };
-        let report = reference.compare("distorted", read(&data.join(&row["distorted"])), &options).unwrap().report;
+        let report = reference.compare(read(&data.join(&row["distorted"])), &options).unwrap().report;
         for (name, expected) in numbers(&row) {
             let (found, tolerance) =
-                (report.metrics[name], if name.ends_with("psnr") { 1e-3 } else { 1e-4 * expected });
+                (report.metrics.get(name).unwrap(), if name.ends_with("psnr") { 1e-3 } else { 1e-4 * expected });
             assert!((found - expected).abs() <= tolerance, "{name} of {}: {found}, not {expected}", row["distorted"]);
         }
     }
@@ -53,10 +53,10 @@ fn local_features_are_near_the_published_ones() {
         let distorted = data.join("rated").join(&row["distorted"]);
         let reference = references
             .entry(distorted.with_file_name("reference.ply"))
-            .or_insert_with_key(|path| Reference::new("reference", read(path)).unwrap());
+            .or_insert_with_key(|path| Reference::new(read(path)).unwrap());
         let features = report(reference, &distorted).features;
         for (name, expected) in numbers(&row) {
-            let gap = (features[name] - expected).abs();
+            let gap = (features[&pointgrade::features::Feature::named(name).unwrap()] - expected).abs();
             if gap > worst.0 || gap.is_nan() {
                 worst = (gap, format!("{name} of {}", row["distorted"]));
             }

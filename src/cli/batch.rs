@@ -14,7 +14,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::journal::{self, Journal};
 use super::output::{Kind, Output};
-use super::scoring::{self, Series, Settings, Source};
+use super::scoring::{self, Series, Source};
+use super::settings::Settings;
 use super::summary::{self, Grouping};
 use super::terminal::{self, count};
 use super::{Status, input};
@@ -84,7 +85,7 @@ pub fn run(args: Args) -> Result<Status> {
     // The built-in models are part of the program, so its file stands for them.
     let program = std::env::current_exe().ok().and_then(|program| journal::stamp(&program));
     let chosen = Scorer::named(&args.settings.model).map_or_else(|| journal::stamp(model), |_| Some(0));
-    let method = program.zip(chosen).map(|stamps| journal::key((stamps, model, args.settings.peak.map(f64::to_bits))));
+    let method = program.zip(chosen).map(|stamps| journal::key((stamps, format!("{:?}", args.settings))));
     let options = args.settings.options()?;
     let mut journal = output.file().map(Journal::open).transpose()?;
     let mut pairs: Vec<Pair> =
@@ -168,15 +169,13 @@ fn score(pairs: &mut [Pair], options: &Options, mut journal: Option<&mut Journal
             bar.suspend(|| terminal::error(format_args!("{error:#}")));
             format!("{error:#}")
         };
-        let mut series = Series::new(sources[0].0, &distorted, None).map_err(failure);
+        let mut series = Series::new(sources[0].0, &distorted).map_err(failure);
         for (source, (key, slot)) in distorted.iter().zip(slots) {
             bar.set_message(terminal::plain(&source.name));
-            let outcome = series.as_mut().map_err(|error| error.clone()).and_then(|series| {
-                series
-                    .score_next(options)
-                    .and_then(|scored| scoring::figures(&scored.comparison.report))
-                    .map_err(failure)
-            });
+            let outcome = series
+                .as_mut()
+                .map_err(|error| error.clone())
+                .and_then(|series| series.score_next(options).map(|comparison| comparison.report).map_err(failure));
             if let (Some(journal), Some(key), Ok(figures)) = (&mut journal, key, &outcome) {
                 journal.add(key, figures)?;
             }

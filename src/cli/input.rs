@@ -42,9 +42,8 @@ pub fn ply(path: &Path) -> Result<Vec<u8>> {
     bytes(path, ply::MAX_FILE_BYTES)
 }
 
-/// A cloud. A distorted one takes its reference's `origin`.
-pub fn cloud(path: &Path, origin: Option<[f64; 3]>) -> Result<Cloud> {
-    Ok(ply::read(&path.to_string_lossy(), &ply(path)?, origin)?)
+pub fn cloud(path: &Path) -> Result<Cloud> {
+    Ok(crate::formats::read(&path.to_string_lossy(), &ply(path)?)?)
 }
 
 /// As much of a file as a PLY header may fill.

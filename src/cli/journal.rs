@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::study::results::Figures;
+use crate::report::Report;
 use anyhow::{Context, Result, bail, ensure};
 
 const FIRST_LINE: &str = "{\"pointgrade\":\"partial results\",\"schema\":1}\n";
@@ -15,7 +15,7 @@ const FIRST_LINE: &str = "{\"pointgrade\":\"partial results\",\"schema\":1}\n";
 pub struct Journal {
     path: PathBuf,
     file: File,
-    earlier: HashMap<u64, Figures>,
+    earlier: HashMap<u64, Report>,
 }
 
 impl Journal {
@@ -48,12 +48,12 @@ impl Journal {
         Ok(Self { path: path.to_owned(), file, earlier })
     }
 
-    pub fn get(&self, key: u64) -> Option<&Figures> {
+    pub fn get(&self, key: u64) -> Option<&Report> {
         self.earlier.get(&key)
     }
 
-    pub fn add(&mut self, key: u64, figures: &Figures) -> Result<()> {
-        let line = serde_json::to_string(&(key, figures))? + "\n";
+    pub fn add(&mut self, key: u64, report: &Report) -> Result<()> {
+        let line = serde_json::to_string(&(key, report))? + "\n";
         self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", self.path.display()))
     }
 

@@ -10,6 +10,7 @@ mod output;
 mod ratings;
 mod score;
 mod scoring;
+mod settings;
 mod summary;
 mod terminal;
 mod train;

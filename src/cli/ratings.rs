@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::features;
+use crate::features::Feature;
 use crate::model::learn::{Rated, Recipe};
 use crate::table::{Row, Table};
 use anyhow::{Context, Result, ensure};
@@ -69,7 +69,8 @@ impl Ratings {
         }
         let (mut rows, mut spellings, mut chosen, mut unrated) = (Vec::new(), Spellings::default(), 0, 0);
         for table in &tables {
-            let names: Vec<String> = features::names().filter(|name| table.column(name).is_some()).collect();
+            let named = Feature::all().map(|feature| (feature, feature.to_string()));
+            let names: Vec<_> = named.filter(|(_, name)| table.column(name).is_some()).collect();
             for row in table.rows.iter().filter(|row| self.chooses(table, row)) {
                 chosen += 1;
                 match rated(table, row, &names, &mut spellings)? {
@@ -113,15 +114,15 @@ impl Spellings {
     }
 }
 
-fn rated(table: &Table, row: &Row, features: &[String], spellings: &mut Spellings) -> Result<Option<Rated>> {
+fn rated(table: &Table, row: &Row, features: &[(Feature, String)], spellings: &mut Spellings) -> Result<Option<Rated>> {
     let Some(mos) = table.number(row, "mos")? else { return Ok(None) };
     // Ratings less those of a hidden reference can pass the scale's ends a little.
     ensure!((0.5..=6.0).contains(&mos), table.error_in(row, "mos", "is off the scale; map the ratings to 1 to 5"));
     let (study, content) =
         (spellings.name(table, row, &["study"]), spellings.name(table, row, &["content", "reference"]));
     let mut rated = Rated { study, content, mos, ..Rated::default() };
-    for name in features {
-        rated.features.extend(table.number(row, name)?.map(|value| (name.clone(), value)));
+    for (feature, name) in features {
+        rated.features.extend(table.number(row, name)?.map(|value| (*feature, value)));
     }
     for name in BASELINES {
         let value = table.number_or_infinity(row, name)?.filter(|value| value.is_finite());

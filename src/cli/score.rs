@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use crate::report::heat::Map;
 use crate::report::heatmap;
-use crate::report::{Direction, Report};
+use crate::report::{Direction, Grade, Report};
 use crate::study::results::{self, Outcome};
 use crate::table::Table;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::{Kind, Output};
-use super::scoring::{self, Scored, Series, Settings, Source};
+use super::scoring::{self, Series, Source};
+use super::settings::Settings;
 use super::{Status, terminal};
 
 const EXAMPLES: &str = "\
@@ -68,19 +69,23 @@ pub fn run(args: Args) -> Result<Status> {
     let source = |path: &PathBuf| Source { name: path.to_string_lossy().into_owned(), path: path.clone() };
     let (reference, distorted) = (source(&args.reference), args.distorted.iter().map(source).collect::<Vec<_>>());
     let distorted: Vec<&Source> = distorted.iter().collect();
-    let mut series = Series::new(&reference, &distorted, heatmaps.is_some().then_some(direction))?;
+    let mut series = Series::new(&reference, &distorted)?;
 
     let mut printer = Printer::new(&args, &distorted);
     let mut status = Status::Done;
     for (index, source) in distorted.iter().enumerate() {
         let done = match series.score_next(&options) {
-            Ok(scored) => {
-                let score = printer.scored(&scored.comparison.report)?;
+            Ok(comparison) => {
+                let score = printer.scored(&comparison.report)?;
                 if let Some(least) = args.fail_below.filter(|&least| score < least) {
                     terminal::say(format_args!("{} scores {score:.4}, which is below {least}.", source.name));
                     status = status.max(Status::Below);
                 }
-                heatmaps.as_ref().map_or(Ok(()), |outputs| write_heatmap(&outputs[index], scored, direction, args.map))
+                let write = |outputs: &Vec<Output>| {
+                    outputs[index]
+                        .write_with(|out| heatmap::write(out, &comparison, direction, args.map, args.map.range()))
+                };
+                heatmaps.as_ref().map_or(Ok(()), write)
             }
             Err(error) => {
                 printer.outcomes.push(Err(format!("{error:#}")));
@@ -130,15 +135,18 @@ impl<'a> Printer<'a> {
             if !std::mem::replace(&mut self.started, true) {
                 terminal::print(terminal::line(&Self::HEADER.map(String::from), &self.widths, 2))?;
             }
-            let grade = ["bad", "poor", "fair", "good", "excellent"][(report.score.round() as usize).clamp(1, 5) - 1];
             let [low, high] = report.interval;
-            let mut row =
-                vec![name.clone(), grade.into(), format!("{:.2}", report.score), format!("{low:.2} to {high:.2}")];
-            let psnr = |metric| terminal::figure(report.metrics.get(&format!("{metric}_psnr")).copied());
+            let mut row = vec![
+                name.clone(),
+                Grade::of(report.score).to_string(),
+                format!("{:.2}", report.score),
+                format!("{low:.2} to {high:.2}"),
+            ];
+            let psnr = |metric| terminal::figure(report.metrics.get(&format!("{metric}_psnr")));
             row.extend(["d1", "d2", "y", "cb", "cr"].map(psnr));
             terminal::print(terminal::line(&row, &self.widths, 2))?;
         }
-        self.outcomes.push(Ok(scoring::figures(report)?));
+        self.outcomes.push(Ok(report.clone()));
         Ok(report.score)
     }
 }
@@ -163,9 +171,4 @@ fn heatmap_outputs(pattern: &str, args: &Args) -> Result<Vec<Output>> {
         Ok(output)
     };
     args.distorted.iter().map(output).collect()
-}
-
-fn write_heatmap(output: &Output, scored: Scored, direction: Direction, shown: Map) -> Result<()> {
-    let cloud = scored.kept.context("the cloud was not kept")?;
-    output.write_with(|out| heatmap::write(out, &scored.comparison, direction, cloud, shown, shown.range()))
 }

@@ -1,13 +1,10 @@
 //! Measures of the faults that no study rated: holes, stray points, a shift, another scale.
 
-use super::Features;
 use super::shape::Shape;
+use super::{Feature, Features, Whole};
 
 /// Quantiles are read from about this many distances.
 const SAMPLES: usize = 16_384;
-
-/// The features, after `pair.`.
-pub const NAMES: [&str; 9] = ["size", "span", "holes", "strays", "density", "shift", "scale", "identical", "flat"];
 
 /// Adds the `pair.` features. Distances are each point's to its match, in units of the reference's radius.
 pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shape, [forward, backward]: [&[f32]; 2]) {
@@ -18,18 +15,18 @@ pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shap
     // With over half of the reference missing, its median lies in the hole, and the other cloud must say what is usual.
     let usual = quantile(backward, 0.5);
     let usual = [quantile(forward, 0.5).min(usual.max(spacing / 4.0)), usual];
-    let values: [f64; NAMES.len()] = [
-        size / f64::from(reference.radius),
-        span(reference),
-        far(forward, usual[0], 1.0),
-        far(backward, usual[1], 3.0),
-        f64::from(spacing).powi(-2),
-        shift / size,
-        f64::from(distorted.size()) / size,
-        f64::from(identical(reference, distorted)),
-        f64::from(distorted.has_color() && one_color(reference)),
+    let values = [
+        (Whole::Size, size / f64::from(reference.radius)),
+        (Whole::Span, span(reference)),
+        (Whole::Holes, far(forward, usual[0], 1.0)),
+        (Whole::Strays, far(backward, usual[1], 3.0)),
+        (Whole::Density, f64::from(spacing).powi(-2)),
+        (Whole::Shift, shift / size),
+        (Whole::Scale, f64::from(distorted.size()) / size),
+        (Whole::Identical, f64::from(identical(reference, distorted))),
+        (Whole::Flat, f64::from(distorted.has_color() && one_color(reference))),
     ];
-    features.extend(NAMES.iter().zip(values).map(|(name, value)| (format!("pair.{name}"), value)));
+    features.extend(values.map(|(whole, value)| (Feature::Pair(whole), value)));
 }
 
 /// A size that, unlike the box's, does not change as the cloud turns: twice the median distance between two of

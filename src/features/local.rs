@@ -2,31 +2,10 @@
 
 use nalgebra::{Matrix3, Vector3};
 
-use super::Features;
-use super::metrics::BT709;
+use super::color::ycbcr;
 use super::shape::Shape;
+use super::{Descriptor, Feature, Features};
 use crate::search::nearest::{Found, Nearest};
-
-pub const NAMES: [&str; 18] = [
-    "y_mean",
-    "cb_mean",
-    "cr_mean",
-    "y_variance",
-    "cb_variance",
-    "cr_variance",
-    "color_variance",
-    "color_omnivariance",
-    "color_entropy",
-    "spread_1",
-    "spread_2",
-    "spread_3",
-    "omnivariance",
-    "anisotropy",
-    "planarity",
-    "surface_variation",
-    "sphericity",
-    "tilt",
-];
 
 const NEIGHBORS: usize = 81;
 const SAMPLES: usize = 4096;
@@ -34,7 +13,7 @@ const SAMPLES: usize = 4096;
 const PIECE: usize = 256;
 const EPSILON: f64 = f64::EPSILON;
 
-/// The sums of some samples' features, in the order of [`NAMES`].
+/// The sums of some samples' features, in the order of [`Descriptor`].
 pub type Sums = [f64; 18];
 
 /// None, unless both clouds have color.
@@ -61,8 +40,8 @@ pub fn measure(reference: &Shape, distorted: &Shape, piece: usize) -> Sums {
 
 pub fn add_features(features: &mut Features, distorted: &Shape, pieces: &[Sums]) {
     let samples = distorted.tree.spread(SAMPLES).len() as f64;
-    for (index, name) in NAMES.iter().enumerate().filter(|_| !pieces.is_empty()) {
-        features.insert(format!("local.{name}"), pieces.iter().map(|sums| sums[index]).sum::<f64>() / samples);
+    for (index, descriptor) in Descriptor::ALL.into_iter().enumerate().filter(|_| !pieces.is_empty()) {
+        features.insert(Feature::Local(descriptor), pieces.iter().map(|sums| sums[index]).sum::<f64>() / samples);
     }
 }
 
@@ -119,7 +98,7 @@ impl Region {
         order.map(|index| eigen.eigenvectors.column(index).into())
     }
 
-    /// All that [`NAMES`] compares but the tilt, with positions measured along these axes.
+    /// All that [`Descriptor`] compares but the tilt, with positions measured along these axes.
     fn describe(&self, axes: &[Vector3<f64>; 3]) -> [f64; 17] {
         let ([y, cb, cr], [v1, v2, v3]) = (self.color_means, self.color_variances);
         let entropy = self.color_variances.iter().map(|v| v * (v + EPSILON).ln()).sum();
@@ -139,11 +118,4 @@ fn compare(a: &Region, b: &Region) -> impl Iterator<Item = f64> + use<> {
     let tilt = (1.0 - axes[2].dot(&b.axes()[2]).abs()).max(0.0);
     let similarity = |(a, b): (f64, f64)| 1.0 - (a - b).abs() / (a.abs() + b.abs() + EPSILON);
     a.describe(&axes).into_iter().zip(b.describe(&axes)).map(similarity).chain([tilt])
-}
-
-/// Full-range BT.709, rounded, with chroma centered on 128.
-fn ycbcr(color: u32) -> [u32; 3] {
-    let [red, green, blue, _] = color.to_le_bytes().map(i32::from);
-    let channel = |[r, g, b]: [i32; 3], center: i32| (r * red + g * green + b * blue + center * 10_000 + 5000) as u32;
-    [channel(BT709[0], 0), channel(BT709[1], 128), channel(BT709[2], 128)].map(|value| value / 10_000)
 }

@@ -5,17 +5,21 @@ use std::collections::BTreeMap;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::gaps::{Matched, Pooled};
+use super::distances::{Matched, Pooled};
 use super::surface::Surface;
 use crate::parallel;
 use crate::search::lanes::{Vectors, each, in_lanes, mask, only, splat};
 use crate::search::{LANES, Tree};
 
-/// The weights of red, green and blue in Y, Cb and Cr, in ten-thousandths.
-pub const BT709: [[i32; 3]; 3] = [[2126, 7152, 722], [-1146, -3854, 5000], [5000, -4542, -458]];
+/// Metrics by name. The PSNR of no error is infinite, which JSON writes as null.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Metrics(BTreeMap<String, Option<f64>>);
 
-/// Metrics by name. The PSNR of no error is infinite.
-pub type Metrics = BTreeMap<String, f64>;
+impl Metrics {
+    pub fn get(&self, name: &str) -> Option<f64> {
+        Some(self.0.get(name)?.unwrap_or(f64::INFINITY))
+    }
+}
 
 /// The reference's normals.
 #[derive(Clone, Copy)]
@@ -67,7 +71,7 @@ pub fn metrics(pooled: &[Pooled; 2], d2: f64, peak: f64, has_color: bool) -> Met
         values.extend([("y_psnr", psnr(255.0, y)), ("cb_psnr", psnr(255.0, cb)), ("cr_psnr", psnr(255.0, cr))]);
         values.extend([("y_mse", y), ("cb_mse", cb), ("cr_mse", cr)].map(|(name, error)| (name, error / 65_025.0)));
     }
-    values.into_iter().map(|(name, value)| (name.to_string(), value)).collect()
+    Metrics(values.into_iter().map(|(name, value)| (name.to_string(), value.is_finite().then_some(value))).collect())
 }
 
 /// The mean squared point-to-plane error, in the worse direction.

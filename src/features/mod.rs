@@ -1,53 +1,19 @@
 //! What is measured on a pair of clouds. `docs/method.md` has the definitions.
 
+pub mod color;
+pub mod distances;
 pub mod faults;
-pub mod gaps;
+mod keys;
 pub mod local;
 pub mod metrics;
 pub mod shape;
 pub mod surface;
 
-use std::collections::BTreeMap;
-
-/// Features by name. Lengths are in units of the reference's radius.
-pub type Features = BTreeMap<String, f64>;
-
-/// The name of every feature that a pair can have.
-pub fn names() -> impl Iterator<Item = String> {
-    let pooled = |direction: Direction, attribute| {
-        ["mean", "std"].map(|by| format!("patch.{}.{attribute}.{by}", direction.name()))
-    };
-    let patch =
-        Direction::BOTH.into_iter().flat_map(move |to| gaps::ATTRIBUTES.into_iter().flat_map(move |of| pooled(to, of)));
-    let pair = faults::NAMES.map(|name| format!("pair.{name}"));
-    patch.chain(local::NAMES.map(|name| format!("local.{name}"))).chain(pair)
-}
-
-/// Whether the feature is measured only where both clouds have color.
-pub fn needs_color(name: &str) -> bool {
-    name.starts_with("local.") || name.contains(".color.")
-}
+pub use keys::*;
 
 /// Whether both clouds of the pair had color.
 pub fn has_color(features: &Features) -> bool {
-    features.keys().any(|name| needs_color(name))
-}
-
-/// Whose points look for matches in the other cloud.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    /// The reference's: what was lost.
-    Forward,
-    /// The distorted cloud's: what is wrong.
-    Backward,
-}
-
-impl Direction {
-    pub const BOTH: [Self; 2] = [Self::Forward, Self::Backward];
-
-    pub fn name(self) -> &'static str {
-        ["forward", "backward"][self as usize]
-    }
+    features.keys().any(|feature| feature.needs_color())
 }
 
 /// The mean and the standard deviation.

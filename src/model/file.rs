@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Error;
-use crate::features::{self, Features};
+use crate::excerpt::excerpt;
+use crate::features::{self, Feature, Features};
 
 /// The largest model file that is read.
 pub const MAX_BYTES: usize = 8 << 20;
@@ -42,7 +43,7 @@ pub struct Training {
 /// How one feature becomes one coordinate: transformed, clamped to the training range, then standardized.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Input {
-    pub feature: String,
+    pub feature: Feature,
     pub transform: Transform,
     pub min: f64,
     pub max: f64,
@@ -97,9 +98,6 @@ impl Model {
             return Err(Error::Later { name: name.into(), schema });
         }
         let model: Self = serde_json::from_slice(bytes).map_err(|error| damaged(&error.to_string()))?;
-        if let Some(feature) = model.features().find(|feature| !features::names().any(|name| name == *feature)) {
-            return Err(Error::UnknownFeature { name: name.into(), feature: excerpt(feature) });
-        }
         model.fault().map_or(Ok(()), |cause| Err(damaged(cause))).map(|()| model)
     }
 
@@ -136,19 +134,19 @@ impl Model {
         self.margin
     }
 
-    /// The names of the features that the model reads.
-    pub fn features(&self) -> impl Iterator<Item = &str> {
-        self.inputs.iter().map(|input| input.feature.as_str())
+    /// The features that the model reads.
+    pub fn features(&self) -> impl Iterator<Item = Feature> {
+        self.inputs.iter().map(|input| input.feature)
     }
 
     pub(super) fn applies_to(&self, features: &Features) -> bool {
-        self.features().all(|name| features.contains_key(name))
+        self.features().all(|feature| features.contains_key(&feature))
     }
 
     pub(super) fn estimate(&self, features: &Features) -> Result<Estimate, Error> {
         let (mut point, mut outside) = (Vec::new(), 0.0_f64);
         for input in &self.inputs {
-            let value = features.get(&input.feature).ok_or_else(|| self.lacks(&input.feature, features))?;
+            let value = features.get(&input.feature).ok_or_else(|| self.lacks(input.feature, features))?;
             let value = input.transform.apply(*value);
             let clamped = value.clamp(input.min, input.max);
             outside = outside.max((value - clamped).abs() / (input.max - input.min).max(input.scale));
@@ -160,15 +158,10 @@ impl Model {
         Ok(Estimate { score: (self.bias + sum).clamp(1.0, 5.0), outside })
     }
 
-    fn lacks(&self, feature: &str, features: &Features) -> Error {
-        if features::needs_color(feature) && !features::has_color(features) {
+    fn lacks(&self, feature: Feature, features: &Features) -> Error {
+        if feature.needs_color() && !features::has_color(features) {
             return Error::NeedsColor(self.name.clone());
         }
-        Error::Missing { model: self.name.clone(), feature: feature.into() }
+        Error::Missing { model: self.name.clone(), feature }
     }
-}
-
-/// A message may quote the file, which may hold one huge string.
-fn excerpt(text: &str) -> String {
-    text.chars().take(200).collect()
 }

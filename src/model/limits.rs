@@ -1,7 +1,7 @@
 //! What the default score obeys where no study rated: faint damage, extra density and gross faults.
 //! These limits are judgment, not ratings. `docs/model-card.md` lists them.
 
-use crate::features::Features;
+use crate::features::{Attribute, Direction, Feature, Features, Statistic, Whole};
 
 /// The caps, as (quantity, highest score). Each is a line through its knots, level beyond them.
 const HOLES: &[(f64, f64)] = &[(0.0, 5.0), (0.02, 3.4), (0.3, 2.0), (0.9, 1.0)];
@@ -39,14 +39,14 @@ impl Limits {
     /// Without the patch features, as in a table of local ones, there are no limits.
     pub fn new(features: &Features) -> Self {
         let mut limits = Self::none(features);
-        if Pair(features).get("pair.identical") == 1.0 {
+        if Pair(features).get(Feature::Pair(Whole::Identical)) == 1.0 {
             limits.floor = 5.0;
-        } else if features.contains_key("patch.forward.geometry.mean") {
+        } else if features.contains_key(&Feature::Patch(Direction::Forward, Attribute::Geometry, Statistic::Mean)) {
             limits.floor = floor(Pair(features));
             limits.excuse_density();
             limits.add_caps();
         }
-        if Pair(features).get("pair.flat") == 1.0 {
+        if Pair(features).get(Feature::Pair(Whole::Flat)) == 1.0 {
             limits.findings.push("The reference is of one flat color, so geometry is judged as if it had none".into());
         }
         limits
@@ -85,11 +85,12 @@ impl Limits {
     /// The extra points of a denser cloud lie between the reference's, and show detail that it lacks.
     /// That is no error, so the backward features fall back on the forward ones.
     fn excuse_density(&mut self) {
-        let density = Pair(&self.features).get("pair.density");
+        let density = Pair(&self.features).get(Feature::Pair(Whole::Density));
         let (share, measured) = (curve(DENSER, density), self.features.clone());
-        for (name, value) in self.features.iter_mut().filter(|(name, _)| name.contains("backward")) {
-            let forward = Pair(&measured).get(&name.replace("backward", "forward"));
-            let excused = if name.contains("geometry") { forward.max(*value - SAMPLING_GAP) } else { forward };
+        for (&feature, value) in &mut self.features {
+            let Feature::Patch(Direction::Backward, attribute, statistic) = feature else { continue };
+            let forward = Pair(&measured).get(Feature::Patch(Direction::Forward, attribute, statistic));
+            let excused = if attribute == Attribute::Geometry { forward.max(*value - SAMPLING_GAP) } else { forward };
             *value -= share * (*value - excused).max(0.0);
         }
         self.excused = share;
@@ -101,12 +102,17 @@ impl Limits {
 
     fn add_caps(&mut self) {
         let pair = Pair(&self.features);
-        let (holes, strays, size) = (pair.get("pair.holes"), pair.get("pair.strays"), pair.get("pair.size"));
-        let [forward, backward] = pair.both("geometry", |mean, _| mean);
+        let (holes, strays, size) = (
+            pair.get(Feature::Pair(Whole::Holes)),
+            pair.get(Feature::Pair(Whole::Strays)),
+            pair.get(Feature::Pair(Whole::Size)),
+        );
+        let [forward, backward] = pair.both(Attribute::Geometry, |mean, _| mean);
         let distance = forward.max(backward);
         // Holes and strays have their own caps, so distances that are very uneven count for less here.
-        let [lost, wrong] = pair.both("geometry", |mean, std| if std > mean { mean * mean / std } else { mean });
-        let color = pair.worse("color", |mean, _| mean);
+        let [lost, wrong] =
+            pair.both(Attribute::Geometry, |mean, std| if std > mean { mean * mean / std } else { mean });
+        let color = pair.worse(Attribute::Color, |mean, _| mean);
 
         let misplaced = pair.misplacement();
         let missing = misplaced.clone().unwrap_or(format!("{} of the reference is missing", percent(holes)));
@@ -136,7 +142,7 @@ impl Limits {
 
 /// No study rated damage that is too faint to see, and the models give it anything from 4.5 up.
 fn floor(pair: Pair) -> f64 {
-    let (color, distance) = (pair.worse("color", f64::hypot), pair.worse("geometry", |mean, _| mean));
+    let (color, distance) = (pair.worse(Attribute::Color, f64::hypot), pair.worse(Attribute::Geometry, |mean, _| mean));
     (5.0 - 0.33 * color * color - (distance / 0.06).powi(2)).max(1.0)
 }
 
@@ -144,24 +150,28 @@ fn floor(pair: Pair) -> f64 {
 struct Pair<'a>(&'a Features);
 
 impl Pair<'_> {
-    fn get(self, name: &str) -> f64 {
-        self.0.get(name).copied().unwrap_or(0.0)
+    fn get(self, feature: Feature) -> f64 {
+        self.0.get(&feature).copied().unwrap_or(0.0)
     }
 
     /// A figure from an attribute's mean and standard deviation: forward, then backward.
-    fn both(self, attribute: &str, figure: fn(f64, f64) -> f64) -> [f64; 2] {
-        let get = |direction, by| self.get(&format!("patch.{direction}.{attribute}.{by}"));
-        ["forward", "backward"].map(|direction| figure(get(direction, "mean"), get(direction, "std")))
+    fn both(self, attribute: Attribute, figure: fn(f64, f64) -> f64) -> [f64; 2] {
+        let get = |direction, by| self.get(Feature::Patch(direction, attribute, by));
+        Direction::ALL.map(|direction| figure(get(direction, Statistic::Mean), get(direction, Statistic::Deviation)))
     }
 
-    fn worse(self, attribute: &str, figure: fn(f64, f64) -> f64) -> f64 {
+    fn worse(self, attribute: Attribute, figure: fn(f64, f64) -> f64) -> f64 {
         self.both(attribute, figure).into_iter().fold(0.0, f64::max)
     }
 
     /// Holes, strays and noise change the box too. Only a misplaced cloud is far both ways, or spaced to scale.
     fn misplacement(self) -> Option<String> {
-        let (scale, shift, density) = (self.get("pair.scale"), self.get("pair.shift"), self.get("pair.density"));
-        let [forward, backward] = self.both("geometry", |mean, _| mean);
+        let (scale, shift, density) = (
+            self.get(Feature::Pair(Whole::Scale)),
+            self.get(Feature::Pair(Whole::Shift)),
+            self.get(Feature::Pair(Whole::Density)),
+        );
+        let [forward, backward] = self.both(Attribute::Geometry, |mean, _| mean);
         let far_both_ways = forward.min(backward) > (0.1 * forward.max(backward)).max(0.5);
         let growth = scale.ln().abs();
         let spaced_to_scale = (density * scale * scale).ln().abs() < 0.4 * growth;
@@ -175,7 +185,7 @@ impl Pair<'_> {
             let decimals = decimals(scale) + 1;
             return Some(format!("The distorted cloud's scale is {scale:.decimals$} times the reference's"));
         }
-        let explains = shift > growth && shift * self.get("pair.size") > 0.9 * forward.min(backward);
+        let explains = shift > growth && shift * self.get(Feature::Pair(Whole::Size)) > 0.9 * forward.min(backward);
         (shift > 0.03 && far_both_ways && explains)
             .then(|| format!("The distorted cloud is shifted by {} of the reference's size", percent(shift)))
     }

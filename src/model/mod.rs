@@ -11,6 +11,8 @@ mod tests;
 pub use file::{MAX_BYTES, Model, Training};
 pub use scorer::{Prediction, Scorer};
 
+use crate::features::Feature;
+
 /// Why a model could not be read or applied.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -20,12 +22,10 @@ pub enum Error {
     TooLarge(String),
     #[error("{name} is a model file of a later version (schema {schema}); update pointgrade to use it")]
     Later { name: String, schema: u64 },
-    #[error("{name} needs the feature {feature:?}, which is unknown to this version of pointgrade")]
-    UnknownFeature { name: String, feature: String },
     #[error("the model {0:?} needs color in both clouds; the default score and the geometry model do not")]
     NeedsColor(String),
     #[error("the model {model:?} needs the feature {feature}")]
-    Missing { model: String, feature: String },
+    Missing { model: String, feature: Feature },
     #[error("the pair cannot be scored: its feature {0} is not finite")]
-    NotFinite(String),
+    NotFinite(Feature),
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::file::Estimate;
 use super::limits::Limits;
 use super::{Error, Model};
-use crate::features::{self, Features};
+use crate::features::{self, Attribute, Direction, Feature, Features, Statistic, Whole};
 
 pub(super) const DEFAULT: &str = "default";
 /// Features farther than this outside the training range, as a share of it, get a note.
@@ -56,6 +56,11 @@ impl Scorer {
         if name == DEFAULT { Some(Self::default()) } else { MODELS.iter().find(|model| model.name == name).map(alone) }
     }
 
+    /// `default`, or the model's own name.
+    pub fn name(&self) -> &str {
+        if self.blend { DEFAULT } else { &self.models[0].name }
+    }
+
     /// One model alone, from its file. `name` is for messages.
     pub fn from_json(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         Ok(Self { models: vec![Arc::new(Model::from_json(name, bytes)?)], blend: false })
@@ -69,16 +74,18 @@ impl Scorer {
 
     pub fn predict(&self, features: &Features) -> Result<Prediction, Error> {
         if let Some((name, _)) = features.iter().find(|(_, value)| !value.is_finite()) {
-            return Err(Error::NotFinite(name.clone()));
+            return Err(Error::NotFinite(*name));
         }
         let prediction = self.blend(features)?;
-        let recolored = features.get("patch.backward.color.mean").is_some_and(|&levels| levels > FAINT_COLOR);
-        if !(self.blend && recolored && features.get("pair.flat") == Some(&1.0)) {
+        let recolored = features
+            .get(&Feature::Patch(Direction::Backward, Attribute::Color, Statistic::Mean))
+            .is_some_and(|&levels| levels > FAINT_COLOR);
+        if !(self.blend && recolored && features.get(&Feature::Pair(Whole::Flat)) == Some(&1.0)) {
             return Ok(prediction);
         }
         // `geometry` speaks for a flat reference, but cannot see that its color was spoiled.
         let mut colored = features.clone();
-        colored.remove("pair.flat");
+        colored.remove(&Feature::Pair(Whole::Flat));
         let colored = self.blend(&colored)?;
         Ok(if colored.score < prediction.score { colored } else { prediction })
     }
@@ -126,7 +133,7 @@ impl Scorer {
 /// Whether the default score listens to the model of that name: `geometry` stands in for the others without color.
 /// A reference's one flat color counts as none, or it would pass for a texture that was kept perfectly.
 pub(super) fn blends(name: &str, features: &Features) -> bool {
-    (name == "geometry") != (features::has_color(features) && features.get("pair.flat") != Some(&1.0))
+    (name == "geometry") != (features::has_color(features) && features.get(&Feature::Pair(Whole::Flat)) != Some(&1.0))
 }
 
 /// `local` has seen 78 contents and `patch` two, and `patch` is too harsh on textures richer than theirs.

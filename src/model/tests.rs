@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::features::{self, Features};
+use crate::features::{Feature, Features};
 
 fn file() -> Value {
     json!({
@@ -24,7 +24,7 @@ fn read(file: &Value) -> Result<Scorer, Error> {
 }
 
 fn color(logarithm: f64) -> Features {
-    [("patch.forward.color.mean".into(), logarithm.exp() - 1.0)].into()
+    [(Feature::named("patch.forward.color.mean").unwrap(), logarithm.exp() - 1.0)].into()
 }
 
 #[test]
@@ -90,8 +90,8 @@ fn refuses_a_faulty_file_with_its_cause() {
 
 #[test]
 fn only_the_geometry_model_scores_without_color() {
-    let all: Features = features::names().map(|name| (name, 0.3)).collect();
-    let plain: Features = all.clone().into_iter().filter(|(name, _)| !features::needs_color(name)).collect();
+    let all: Features = Feature::all().map(|name| (name, 0.3)).collect();
+    let plain: Features = all.clone().into_iter().filter(|(name, _)| !name.needs_color()).collect();
     let heard = |features| Scorer::default().predict(features).unwrap().models.into_keys().collect::<Vec<_>>();
     assert_eq!(heard(&all), ["local", "patch"]);
     assert_eq!(heard(&plain), ["geometry"]);
@@ -108,7 +108,7 @@ proptest! {
         values in prop::collection::vec(prop_oneof![8 => 0.0..2.0, 1 => Just(0.0), 1 => any::<f64>()], 64),
         spoiled in prop::option::weighted(0.1, prop::sample::select(&[f64::NAN, f64::INFINITY][..])),
     ) {
-        let features: Features = features::names().zip(spoiled.into_iter().chain(values)).collect();
+        let features: Features = Feature::all().zip(spoiled.into_iter().chain(values)).collect();
         let found = Scorer::default().predict(&features);
         prop_assert_eq!(found.is_err(), spoiled.is_some());
         if let Ok(found) = found {

@@ -1,57 +1,73 @@
 //! The heat maps' data, in the order of the file's finite points.
 
-use super::Comparison;
-use crate::features::Direction;
-use crate::report::heat::Map;
+use std::collections::BTreeMap;
 
-/// Each point's patch, and a value per patch for each map. [`Map::unit`] gives the units.
+use super::Comparison;
+use super::heat::Map;
+use crate::cloud::Cloud;
+use crate::features::Direction;
+
+/// Each point's patch, and a value per patch for each map.
 pub struct Maps {
     pub patch: Vec<u32>,
-    /// `None` unless both clouds have color.
-    pub color: Option<Vec<f32>>,
-    pub curvature: Vec<f32>,
-    pub roughness: Vec<f32>,
-    pub geometry: Vec<f32>,
-    pub overall: Vec<f32>,
+    /// Color is absent unless both clouds have it. [`Map::unit`] gives the units.
+    pub values: BTreeMap<Map, Vec<f32>>,
 }
 
-/// A value per point for each map.
+/// A value per point for each of the paper's distances, and for their sum. [`Comparison::quality`] has the other map.
 pub struct PointMaps {
     /// The row of each point's match among the other cloud's finite points. Of several, it is one.
     pub nearest: Vec<u32>,
-    /// `None` unless both clouds have color.
-    pub color: Option<Vec<f32>>,
-    pub curvature: Vec<f32>,
-    pub roughness: Vec<f32>,
-    pub geometry: Vec<f32>,
-    pub overall: Vec<f32>,
+    /// Color is absent unless both clouds have it.
+    pub values: BTreeMap<Map, Vec<f32>>,
 }
 
-impl Comparison<'_> {
+impl Comparison {
+    /// The maps of distances that this pair has.
+    fn distance_maps(&self) -> Vec<Map> {
+        let applies = |map: &Map| *map != Map::Quality && (*map != Map::Color || self.pair.has_color());
+        Map::ALL.into_iter().filter(applies).collect()
+    }
+
     /// The patch distances of one direction.
     pub fn maps(&self, direction: Direction) -> Maps {
         let [from, _] = self.pair.clouds(direction);
         let tree = &from.shape.tree;
-        let patch =
-            from.by_row((0..tree.patches()).flat_map(|patch| tree.patch_slots(patch).map(move |_| patch as u32)));
-        let [color, curvature, roughness, geometry, overall] =
-            Map::ALL.map(|map| self.patches[direction as usize].iter().map(|&gaps| map.value(gaps)).collect());
-        Maps { patch, color: self.pair.has_color().then_some(color), curvature, roughness, geometry, overall }
+        let by_slot = (0..tree.patches()).flat_map(|patch| tree.patch_slots(patch).map(move |_| patch as u32));
+        let patches = &self.patches[direction as usize];
+        let column = |map: Map| (map, patches.iter().filter_map(|distances| map.value(distances)).collect());
+        Maps { patch: from.by_row(by_slot), values: self.distance_maps().into_iter().map(column).collect() }
     }
 
     /// Each point's own distances in one direction.
     pub fn point_maps(&self, direction: Direction) -> PointMaps {
         let [from, to] = self.pair.clouds(direction);
-        let (mut columns, mut nearest) = (Map::ALL.map(|_| vec![0.0; from.points()]), vec![0; from.points()]);
-        self.pair.matched(direction).each_point(|slot, gaps, other| {
+        let mut columns: Vec<_> = self.distance_maps().into_iter().map(|map| (map, vec![0.0; from.points()])).collect();
+        let mut nearest = vec![0; from.points()];
+        self.pair.matched(direction).each_point(|slot, distances, other| {
             let row = from.rows[slot] as usize;
             nearest[row] = to.rows[other];
-            for (column, map) in columns.iter_mut().zip(Map::ALL) {
-                column[row] = map.value(gaps);
+            for (map, column) in &mut columns {
+                column[row] = map.value(&distances).unwrap_or_default();
             }
         });
-        let [color, curvature, roughness, geometry, overall] = columns.map(|column| from.fill_merged(column));
-        let (nearest, color) = (from.fill_merged(nearest), self.pair.has_color().then_some(color));
-        PointMaps { nearest, color, curvature, roughness, geometry, overall }
+        let values = columns.into_iter().map(|(map, column)| (map, from.fill_merged(column))).collect();
+        PointMaps { nearest: from.fill_merged(nearest), values }
+    }
+
+    /// Each point's local score, from 1 (bad) to 5 (excellent).
+    pub fn quality(&self, direction: Direction) -> Vec<f32> {
+        let Maps { patch, values } = self.maps(direction);
+        patch.iter().map(|&patch| (5.0 - 3.0 * values[&Map::Overall][patch as usize]).max(1.0)).collect()
+    }
+
+    /// One map's value at each point. `None` for color, unless both clouds have it.
+    pub fn point_map(&self, map: Map, direction: Direction) -> Option<Vec<f32>> {
+        if map == Map::Quality { Some(self.quality(direction)) } else { self.point_maps(direction).values.remove(&map) }
+    }
+
+    /// The cloud that a direction's maps run over, as it was scored: aligned, and with duplicates' colors merged.
+    pub fn cloud(&self, direction: Direction) -> Cloud {
+        self.pair.clouds(direction)[0].to_cloud()
     }
 }

@@ -3,113 +3,74 @@
 pub mod heat;
 pub mod heatmap;
 mod maps;
+mod options;
 mod pair;
 mod prepared;
+mod regions;
+mod result;
 pub(crate) mod tasks;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 pub use crate::features::Direction;
 pub use maps::{Maps, PointMaps};
+pub use options::{Ignore, Options, Settings};
 pub use prepared::Prepared;
+pub use regions::{Cause, Region};
+pub use result::{Fault, FaultCode, Grade, Report, Summary};
 
-use crate::cloud::Cloud;
-use crate::features::Features;
-use crate::features::gaps::Gaps;
-use crate::features::metrics::Metrics;
+use crate::cloud::{Cloud, Convention};
+use crate::features::distances::Distances;
 use crate::features::surface::{self, Surface};
-use crate::model::{self, Scorer};
-use crate::parallel;
+use crate::{Error, parallel};
 use pair::Pair;
 use tasks::Findings;
 
-/// Why a pair has no result.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{name} cannot be scored: {cause}")]
-    Cloud { name: String, cause: &'static str },
-    #[error("{0} has another origin than the reference: read it with the reference's")]
-    Origin(String),
-    #[error("the peak must be a number above zero, not {0}")]
-    Peak(f64),
-    #[error(transparent)]
-    Model(#[from] model::Error),
-}
-
-/// How to score.
-#[derive(Clone, Default)]
-pub struct Options {
-    pub scorer: Scorer,
-    /// The peak of geometry PSNR. By default 2^bits − 1 for a voxelized reference, else its longest side.
-    pub peak: Option<f64>,
-}
-
-/// The result for one pair. It serializes to what `score --json` prints.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Report {
-    pub schema: u32,
-    pub version: &'static str,
-    pub reference: Summary,
-    pub distorted: Summary,
-    /// The predicted opinion score, from 1 (bad) to 5 (excellent).
-    pub score: f64,
-    /// Where 90% of mean ratings would fall.
-    pub interval: [f64; 2],
-    /// Each model's own prediction.
-    pub models: BTreeMap<String, f64>,
-    /// The reference's radius in the file's units: the unit of the features' lengths.
-    pub radius: f64,
-    pub features: Features,
-    pub metrics: Metrics,
-    /// What was assumed or found, as sentences.
-    pub notes: Vec<String>,
-}
-
-/// Which cloud was scored.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Summary {
-    pub name: String,
-    /// The finite points, before duplicates are merged.
-    pub points: usize,
-}
-
-/// An original, with all the work done that does not depend on the distorted cloud.
-#[derive(Serialize, Deserialize)]
+/// An original, with all the work done that does not depend on the distorted cloud. A clone shares that work.
+#[derive(Clone)]
 pub struct Reference {
-    pub(crate) cloud: Prepared,
-    pub(crate) surface: Surface,
+    pub(crate) cloud: Arc<Prepared>,
+    pub(crate) surface: Arc<Surface>,
 }
 
-/// A scored pair, from which the heat maps can be read.
-pub struct Comparison<'a> {
+/// A scored pair. It keeps both clouds, so that maps can be read without scoring again.
+pub struct Comparison {
+    /// The score, the metrics and the notes.
     pub report: Report,
-    pair: Pair<'a>,
+    pair: Pair,
     /// Forward, then backward.
-    patches: [Vec<Gaps>; 2],
+    patches: [Vec<Distances>; 2],
 }
 
 impl Reference {
-    pub fn new(name: &str, cloud: Cloud) -> Result<Self, Error> {
-        let cloud = Prepared::new(name, cloud)?;
-        let surface = parallel::map(0..surface::pieces(&cloud.shape), |piece| surface::fit(&cloud.shape, piece, true));
-        Ok(Self { cloud, surface: Surface(surface) })
+    /// Prepares an original.
+    pub fn new(cloud: Cloud) -> Result<Self, Error> {
+        let cloud = Prepared::new(cloud)?;
+        let pieces = parallel::map(0..surface::pieces(&cloud.shape), |piece| surface::fit(&cloud.shape, piece, true));
+        Ok(Self { cloud: Arc::new(cloud), surface: Arc::new(Surface(pieces)) })
     }
 
-    /// The origin to read each distorted cloud with.
-    pub fn origin(&self) -> [f64; 3] {
-        self.cloud.origin
+    /// Scores a cloud against this original.
+    pub fn compare(&self, cloud: Cloud, options: &Options) -> Result<Comparison, Error> {
+        self.compare_prepared(self.prepare(cloud, options)?, options)
     }
 
-    pub fn compare(&self, name: &str, cloud: Cloud, options: &Options) -> Result<Comparison<'_>, Error> {
-        self.compare_prepared(Prepared::new(name, cloud)?, options)
+    /// How the original's numbers were read.
+    pub(crate) fn convention(&self) -> &Convention {
+        &self.cloud.convention
     }
 
-    /// Like [`Self::compare`], for a cloud that was prepared meanwhile.
-    pub fn compare_prepared(&self, distorted: Prepared, options: &Options) -> Result<Comparison<'_>, Error> {
+    /// Readies a distorted cloud. It needs none of the reference's fits.
+    pub(crate) fn prepare(&self, mut cloud: Cloud, options: &Options) -> Result<Prepared, Error> {
+        options.check()?;
+        cloud.adopt(self.convention());
+        Prepared::new(cloud)
+    }
+
+    /// Like [`Self::compare`], for a cloud that adopted the convention and was prepared meanwhile.
+    pub(crate) fn compare_prepared(&self, distorted: Prepared, options: &Options) -> Result<Comparison, Error> {
         let (reference, shape) = (&self.cloud.shape, &distorted.shape);
         let tasks = tasks::tasks(reference, shape).skip(self.surface.0.len());
         let findings = parallel::map(tasks, |task| task.run(reference, shape)).into_iter().collect();
@@ -122,20 +83,18 @@ impl Reference {
         distorted: Prepared,
         findings: Findings,
         options: &Options,
-    ) -> Result<Comparison<'_>, Error> {
-        if distorted.origin != self.origin() {
-            return Err(Error::Origin(distorted.name));
+    ) -> Result<Comparison, Error> {
+        options.check()?;
+        let pair = Pair { reference: self.clone(), distorted, findings };
+        let (mut features, metrics, patches, notes) = pair.measure(options.peak);
+        if options.ignores(Ignore::Color) {
+            features.retain(|feature, _| !feature.needs_color());
         }
-        if let Some(peak) = options.peak.filter(|peak| !(peak.is_finite() && *peak > 0.0)) {
-            return Err(Error::Peak(peak));
-        }
-        let pair = Pair { reference: self, distorted, findings };
-        let (features, metrics, patches, notes) = pair.measure(options.peak);
         let prediction = options.scorer.predict(&features)?;
         let summary = |cloud: &Prepared| Summary { name: cloud.name.clone(), points: cloud.points() };
         let report = Report {
             schema: 1,
-            version: env!("CARGO_PKG_VERSION"),
+            version: env!("CARGO_PKG_VERSION").into(),
             reference: summary(&self.cloud),
             distorted: summary(&pair.distorted),
             score: prediction.score,
@@ -144,7 +103,10 @@ impl Reference {
             radius: self.cloud.shape.radius.into(),
             features,
             metrics,
+            faults: Vec::new(),
             notes: [prediction.notes, notes].concat(),
+            alignment: None,
+            settings: options.settings(),
         };
         Ok(Comparison { report, pair, patches })
     }

@@ -2,34 +2,34 @@
 
 use super::tasks::Findings;
 use super::{Prepared, Reference};
-use crate::features::gaps::{Gaps, Matched};
+use crate::features::distances::{Distances, Matched};
 use crate::features::metrics::{self, Metrics, Normals};
 use crate::features::{Direction, Features, faults, local};
 use crate::parallel;
 
-pub(super) struct Pair<'a> {
-    pub reference: &'a Reference,
+pub(super) struct Pair {
+    pub reference: Reference,
     pub distorted: Prepared,
     pub findings: Findings,
 }
 
-impl Pair<'_> {
+impl Pair {
     pub fn has_color(&self) -> bool {
         self.matched(Direction::Forward).has_color()
     }
 
     /// The cloud that looks for matches, and the one that it finds them in.
     pub fn clouds(&self, direction: Direction) -> [&Prepared; 2] {
-        ordered(direction, [&self.reference.cloud, &self.distorted])
+        ordered(direction, [&*self.reference.cloud, &self.distorted])
     }
 
     pub fn matched(&self, direction: Direction) -> Matched<'_> {
-        let reference = (&self.reference.cloud.shape, &self.reference.surface);
+        let reference = (&self.reference.cloud.shape, &*self.reference.surface);
         let [from, to] = ordered(direction, [reference, (&self.distorted.shape, &self.findings.distorted)]);
         Matched { from, to, matches: &self.findings.matches[direction as usize], unit: reference.0.radius }
     }
 
-    pub fn measure(&self, peak: Option<f64>) -> (Features, Metrics, [Vec<Gaps>; 2], Vec<String>) {
+    pub fn measure(&self, peak: Option<f64>) -> (Features, Metrics, [Vec<Distances>; 2], Vec<String>) {
         let (reference, distorted) = (&self.reference.cloud, &self.distorted);
         let mut notes = [reference.notes("Reference"), distorted.notes("Distorted")].concat();
         if reference.shape.has_color() != distorted.shape.has_color() {
@@ -38,7 +38,7 @@ impl Pair<'_> {
         }
         let normals = if reference.normals.is_empty() {
             notes.push("The reference has no normals, so D2 uses those of fitted planes.".to_string());
-            Normals::Fitted(&self.reference.surface)
+            Normals::Fitted(&*self.reference.surface)
         } else {
             Normals::Given(&reference.normals)
         };
@@ -48,7 +48,7 @@ impl Pair<'_> {
             peak
         });
 
-        let [forward, backward] = Direction::BOTH.map(|direction| self.matched(direction));
+        let [forward, backward] = Direction::ALL.map(|direction| self.matched(direction));
         let pool = |matched: &Matched, direction| {
             let (pooled, mut features) = (matched.pool(), Features::new());
             pooled.add_features(&mut features, direction, matched.has_color());

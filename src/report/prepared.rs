@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Error;
-use crate::cloud::{Cloud, merge};
+use crate::Error;
+use crate::cloud::{Cloud, Convention, merge};
+use crate::features::color;
 use crate::features::shape::Shape;
 use crate::search::{FARTHEST, LANES, Tree};
 
@@ -12,6 +13,7 @@ use crate::search::{FARTHEST, LANES, Tree};
 pub struct Prepared {
     pub(crate) name: String,
     pub(crate) origin: [f64; 3],
+    pub(crate) convention: Convention,
     pub(crate) shape: Shape,
     /// Each slot's normal from the file. Empty if it has none.
     #[serde(with = "crate::packed")]
@@ -28,7 +30,8 @@ pub struct Prepared {
 
 impl Prepared {
     /// Fails if the cloud is empty, or breaks a promise of [`Cloud`].
-    pub fn new(name: &str, cloud: Cloud) -> Result<Self, Error> {
+    pub fn new(cloud: Cloud) -> Result<Self, Error> {
+        let (name, convention) = (cloud.name.clone(), cloud.convention());
         let refuse = |cause| Error::Cloud { name: name.to_string(), cause };
         check(&cloud).map_err(refuse)?;
         let Cloud { origin, positions, mut colors, mut normals, dropped, notes, .. } = cloud;
@@ -65,7 +68,22 @@ impl Prepared {
         if rows.len() > 1 && !(1e-12..1e13).contains(&shape.extent.longest_side()) {
             return Err(refuse("its size is not between 1e-12 and 1e13. Give both clouds in another unit"));
         }
-        Ok(Self { name: name.to_string(), origin, shape, normals, rows, merged, dropped, notes })
+        Ok(Self { name, origin, convention, shape, normals, rows, merged, dropped, notes })
+    }
+
+    /// The cloud again, in the file's order. Points that share a position share their merged color.
+    pub fn to_cloud(&self) -> Cloud {
+        let Shape { tree, colors, .. } = &self.shape;
+        Cloud {
+            name: self.name.clone(),
+            origin: self.origin,
+            positions: self.by_row((0..tree.points()).map(|slot| tree.position(slot))),
+            colors: self.shape.has_color().then(|| self.by_row(colors.iter().copied().map(color::unpack))),
+            normals: (!self.normals.is_empty()).then(|| self.by_row(self.normals.iter().copied())),
+            dropped: self.dropped,
+            notes: self.notes.clone(),
+            ..Cloud::default()
+        }
     }
 
     /// How many finite points the file holds, duplicates included.

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::features::shape::Shape;
-use crate::features::{gaps, local, surface};
+use crate::features::{distances, local, surface};
 
 /// A numbered piece of one kind of work.
 #[derive(Clone, Copy)]
@@ -32,8 +32,8 @@ pub fn tasks(reference: &Shape, distorted: &Shape) -> impl Iterator<Item = Task>
     (0..surface::pieces(reference))
         .map(Task::FitReference)
         .chain((0..local::pieces(reference, distorted)).map(Task::Local))
-        .chain((0..gaps::pieces(reference)).map(Task::Forward))
-        .chain((0..gaps::pieces(distorted)).map(Task::Backward))
+        .chain((0..distances::pieces(reference)).map(Task::Forward))
+        .chain((0..distances::pieces(distorted)).map(Task::Backward))
         .chain((0..surface::pieces(distorted)).map(Task::FitDistorted))
 }
 
@@ -43,8 +43,8 @@ impl Task {
         match self {
             Self::FitReference(piece) => Output::FitReference(surface::fit(reference, piece, true)),
             Self::Local(piece) => Output::Local(local::measure(reference, distorted, piece)),
-            Self::Forward(piece) => Output::Forward(gaps::find_matches(reference, piece, distorted, tolerance)),
-            Self::Backward(piece) => Output::Backward(gaps::find_matches(distorted, piece, reference, tolerance)),
+            Self::Forward(piece) => Output::Forward(distances::find_matches(reference, piece, distorted, tolerance)),
+            Self::Backward(piece) => Output::Backward(distances::find_matches(distorted, piece, reference, tolerance)),
             Self::FitDistorted(piece) => Output::FitDistorted(surface::fit(distorted, piece, false)),
         }
     }

@@ -1,6 +1,10 @@
 //! A whole comparison against a plain version of it.
 
+use std::collections::BTreeMap;
+
+use super::heat::Map;
 use super::*;
+use crate::features::Feature;
 
 /// A colored, hilly sheet of voxels, some of them repeated.
 fn hills(seed: u64, count: usize) -> Cloud {
@@ -15,7 +19,7 @@ fn hills(seed: u64, count: usize) -> Cloud {
 }
 
 fn report(reference: Cloud, distorted: Cloud) -> Report {
-    Reference::new("a", reference).unwrap().compare("b", distorted, &Options::default()).unwrap().report
+    Reference::new(reference).unwrap().compare(distorted, &Options::default()).unwrap().report
 }
 
 /// Each distinct position's mean color, rounded down.
@@ -36,13 +40,13 @@ fn merged(cloud: &Cloud) -> BTreeMap<[i32; 3], [f64; 3]> {
 #[test]
 fn maps_and_features_equal_a_plain_version() {
     let clouds = [hills(1, 4000), hills(2, 2500)];
-    let reference = Reference::new("a", clouds[0].clone()).unwrap();
-    let comparison = reference.compare("b", clouds[1].clone(), &Options::default()).unwrap();
+    let reference = Reference::new(clouds[0].clone()).unwrap();
+    let comparison = reference.compare(clouds[1].clone(), &Options::default()).unwrap();
     let Report { radius, features, .. } = &comparison.report;
     for (direction, from, to) in [(Direction::Forward, 0, 1), (Direction::Backward, 1, 0)] {
         let (maps, points) = (comparison.maps(direction), comparison.point_maps(direction));
         let (own, others) = (merged(&clouds[from]), merged(&clouds[to]));
-        let mut patches = vec![BTreeMap::new(); maps.geometry.len()];
+        let mut patches = vec![BTreeMap::new(); maps.values[&Map::Geometry].len()];
         for (row, position) in clouds[from].positions.iter().map(|at| at.map(|value| value as i32)).enumerate() {
             let square = |other: &[i32; 3]| (0..3).map(|axis| (other[axis] - position[axis]).pow(2)).sum::<i32>();
             let least = others.keys().map(square).min().unwrap();
@@ -52,22 +56,33 @@ fn maps_and_features_equal_a_plain_version() {
             let color = (0..3).map(|channel| (own[&position][channel] - mean(channel)).abs()).sum::<f64>() / 3.0;
             let geometry = f64::from(least).sqrt() / radius;
             assert_eq!(square(&clouds[to].positions[points.nearest[row] as usize].map(|value| value as i32)), least);
-            assert!((f64::from(points.color.as_ref().unwrap()[row]) - color).abs() < 1e-4);
-            assert!((f64::from(points.geometry[row]) - geometry).abs() < 1e-5);
+            assert!((f64::from(points.values[&Map::Color][row]) - color).abs() < 1e-4);
+            assert!((f64::from(points.values[&Map::Geometry][row]) - geometry).abs() < 1e-5);
             patches[maps.patch[row] as usize].insert(position, [color, geometry]);
         }
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
         let column =
             |patch: &BTreeMap<_, [f64; 2]>, index: usize| patch.values().map(|gaps| gaps[index]).collect::<Vec<_>>();
         let colors: Vec<_> = patches.iter().map(|patch| mean(&column(patch, 0))).collect();
-        assert!(colors.iter().zip(maps.color.unwrap()).all(|(plain, fast)| (plain - f64::from(fast)).abs() < 1e-3));
+        assert!(
+            colors
+                .iter()
+                .zip(maps.values[&Map::Color].clone())
+                .all(|(plain, fast)| (plain - f64::from(fast)).abs() < 1e-3)
+        );
         for (name, values) in
             [("color", colors), ("geometry", patches.iter().flat_map(|patch| column(patch, 1)).collect())]
         {
             let center = mean(&values);
             let std = mean(&values.iter().map(|value| (value - center).powi(2)).collect::<Vec<_>>()).sqrt();
-            assert!((features[&format!("patch.{}.{name}.mean", direction.name())] - center).abs() < 1e-4);
-            assert!((features[&format!("patch.{}.{name}.std", direction.name())] - std).abs() < 1e-4);
+            assert!(
+                (features[&Feature::named(&format!("patch.{}.{name}.mean", direction.name())).unwrap()] - center).abs()
+                    < 1e-4
+            );
+            assert!(
+                (features[&Feature::named(&format!("patch.{}.{name}.std", direction.name())).unwrap()] - std).abs()
+                    < 1e-4
+            );
         }
     }
 }
@@ -97,9 +112,9 @@ fn fitted_planes_give_the_true_point_to_plane_error() {
         ..Cloud::default()
     };
     let metrics = report(sheet([0.0; 3]), sheet([0.5, 0.25, 0.125])).metrics;
-    assert!((metrics["d1_mse"] - (0.25 + 0.0625 + 0.015_625)).abs() < 1e-6);
-    assert!((metrics["d2_mse"] - 0.015_625).abs() < 1e-6);
-    assert_eq!(metrics["peak"], 63.0);
+    assert!((metrics.get("d1_mse").unwrap() - (0.25 + 0.0625 + 0.015_625)).abs() < 1e-6);
+    assert!((metrics.get("d2_mse").unwrap() - 0.015_625).abs() < 1e-6);
+    assert_eq!(metrics.get("peak").unwrap(), 63.0);
 }
 
 #[test]
@@ -112,6 +127,6 @@ fn a_broken_cloud_is_refused() {
         cloud
     };
     for cloud in [Cloud::default(), nan, short, scaled(1e-30), scaled(1e30)] {
-        assert!(matches!(Reference::new("a", cloud), Err(Error::Cloud { .. })));
+        assert!(matches!(Reference::new(cloud), Err(Error::Cloud { .. })));
     }
 }

@@ -27,7 +27,7 @@ pub fn sample_ply(points: usize, distortion: &str, strength: f32) -> Result<Vec<
 pub fn warm_up() -> Result<(), JsError> {
     let cloud = ply::read("sample", &sample_ply(12_000, "noise", 0.0)?, None)?;
     let noisy = sample::distort(&cloud, Distortion::Noise, 0.3);
-    Reference::new("sample", cloud)?.compare("noisy", noisy, &Options::default())?;
+    Reference::new(cloud)?.compare(noisy, &Options::default())?;
     Ok(())
 }
 
@@ -49,14 +49,11 @@ pub fn heatmap_ply(
 ) -> Result<Vec<u8>, JsError> {
     let map = Map::named(map).ok_or_else(|| JsError::new("no such map"))?;
     // Each file's bytes are freed once it is read: a large pair barely fits in a wasm's memory.
-    let read = |name, bytes: Vec<u8>, origin| ply::read(name, &bytes, origin);
-    let reference = read("the reference", reference, None)?;
-    let distorted = read("the distorted cloud", distorted, Some(reference.origin))?;
-    let (direction, cloud) =
-        if forward { (Direction::Forward, reference.clone()) } else { (Direction::Backward, distorted.clone()) };
-    let reference = Reference::new("the reference", reference)?;
-    let comparison = reference.compare("the distorted cloud", distorted, &Options::default())?;
+    let read = |name, bytes: Vec<u8>| crate::formats::read(name, &bytes);
+    let reference = Reference::new(read("the reference", reference)?)?;
+    let comparison = reference.compare(read("the distorted cloud", distorted)?, &Options::default())?;
+    let direction = if forward { Direction::Forward } else { Direction::Backward };
     let mut file = Vec::new();
-    heatmap::write(&mut file, &comparison, direction, cloud, map, top.unwrap_or(map.range()))?;
+    heatmap::write(&mut file, &comparison, direction, map, top.unwrap_or(map.range()))?;
     Ok(file)
 }

@@ -50,7 +50,7 @@ impl Desk {
             Some(bytes) => Scorer::from_json(model, &bytes)?,
             None => Scorer::named(model).ok_or_else(|| JsError::new(&format!("No model is named {model:?}")))?,
         };
-        self.options = Options { scorer, peak };
+        self.options = Options { scorer, peak, ..Options::default() };
         Ok(())
     }
 
@@ -65,10 +65,10 @@ impl Desk {
         self.forget(is_reference);
         let cloud = ply::read(name, &bytes, origin.and_then(|origin| origin.try_into().ok()))?;
         drop(bytes);
-        let cloud = Prepared::new(name, cloud)?;
+        let cloud = Prepared::new(cloud)?;
         let origin = cloud.origin.to_vec();
         if is_reference {
-            self.reference = Some(Reference { cloud, surface: Default::default() });
+            self.reference = Some(Reference { cloud: cloud.into(), surface: Default::default() });
         } else {
             self.distorted = Some(cloud);
         }
@@ -77,13 +77,18 @@ impl Desk {
 
     /// A copy of one of the clouds, for another worker to unpack.
     pub fn pack(&self, is_reference: bool) -> Result<JsValue, JsError> {
-        Ok(if is_reference { to_value(&self.reference)? } else { to_value(&self.distorted)? })
+        Ok(if is_reference {
+            to_value(&self.reference.as_ref().map(|held| (&*held.cloud, &*held.surface)))?
+        } else {
+            to_value(&self.distorted)?
+        })
     }
 
     pub fn unpack(&mut self, is_reference: bool, packed: JsValue) -> Result<(), JsError> {
         self.forget(is_reference);
         if is_reference {
-            self.reference = from_value(packed)?;
+            let (cloud, surface): (Prepared, crate::features::surface::Surface) = from_value(packed)?;
+            self.reference = Some(Reference { cloud: cloud.into(), surface: surface.into() });
         } else {
             self.distorted = from_value(packed)?;
         }
@@ -127,7 +132,9 @@ impl Desk {
     pub fn conclude(&mut self, maps: bool, point_maps: bool) -> Result<JsValue, JsError> {
         let (reference, distorted) = self.reference.as_mut().zip(self.distorted.take()).ok_or_else(unread)?;
         let mut findings: tasks::Findings = std::mem::take(&mut self.outputs).into_values().collect();
-        reference.surface.0.append(&mut findings.reference.0);
+        if reference.surface.0.is_empty() {
+            reference.surface = std::mem::take(&mut findings.reference).into();
+        }
         let comparison = reference.conclude(distorted, findings, &self.options)?;
         // Through JSON, so that it is the very object that the command line prints.
         let result = JSON::parse(&serde_json::to_string(&comparison.report)?).unwrap_throw();
@@ -160,7 +167,7 @@ fn set(object: &JsValue, name: &str, value: impl Into<JsValue>) {
 
 fn both_directions(comparison: &Comparison, arrays: fn(&Comparison, Direction) -> Object) -> Object {
     let object = Object::new();
-    for direction in Direction::BOTH {
+    for direction in Direction::ALL {
         set(&object, direction.name(), arrays(comparison, direction));
     }
     object
@@ -168,21 +175,19 @@ fn both_directions(comparison: &Comparison, arrays: fn(&Comparison, Direction) -
 
 fn patch_arrays(comparison: &Comparison, direction: Direction) -> Object {
     let maps = comparison.maps(direction);
-    arrays(("patch", maps.patch), maps.color, [maps.curvature, maps.roughness, maps.geometry, maps.overall])
+    arrays(("patch", maps.patch), maps.values)
 }
 
 fn point_arrays(comparison: &Comparison, direction: Direction) -> Object {
     let maps = comparison.point_maps(direction);
-    arrays(("nearest", maps.nearest), maps.color, [maps.curvature, maps.roughness, maps.geometry, maps.overall])
+    arrays(("nearest", maps.nearest), maps.values)
 }
 
-fn arrays((name, indices): (&str, Vec<u32>), color: Option<Vec<f32>>, others: [Vec<f32>; 4]) -> Object {
+fn arrays((name, indices): (&str, Vec<u32>), maps: BTreeMap<crate::report::heat::Map, Vec<f32>>) -> Object {
     let object = Object::new();
     set(&object, name, Uint32Array::from(&indices[..]));
-    for (map, values) in crate::report::heat::Map::ALL.into_iter().zip([color].into_iter().chain(others.map(Some))) {
-        if let Some(values) = values {
-            set(&object, map.name(), Float32Array::from(&values[..]));
-        }
+    for (map, values) in maps {
+        set(&object, map.name(), Float32Array::from(&values[..]));
     }
     object
 }

@@ -5,7 +5,7 @@ use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
 
 use crate::study::bd_rate::{self, Point};
-use crate::study::results::{self, Figures};
+use crate::study::results;
 use crate::study::sizes;
 use crate::table::{self, Table};
 
@@ -23,7 +23,7 @@ struct ResultRow {
     distorted: String,
     codec: Option<String>,
     bytes: Option<f64>,
-    report: Option<Figures>,
+    report: Option<crate::report::Report>,
     error: Option<String>,
 }
 

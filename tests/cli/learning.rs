@@ -1,6 +1,6 @@
 //! `train` and `evaluate`, on made-up ratings whose law is known.
 
-use pointgrade::features;
+use pointgrade::features::Feature;
 use serde_json::Value;
 
 use crate::common;
@@ -8,7 +8,7 @@ use crate::lab::Lab;
 
 /// Two studies of the same four contents. Ratings fall with the damage, and `harsh` rates 0.8 lower.
 fn ratings(tamper: impl Fn(&str, f64) -> f64) -> String {
-    let names: Vec<String> = features::names().collect();
+    let names: Vec<String> = Feature::all().map(|feature| feature.to_string()).collect();
     let mut random = fastrand::Rng::with_seed(1);
     let mut text = format!("study,content,mos,d1_mse,{}\n", names.join(","));
     for (study, offset) in [("kind", 0.4), ("harsh", -0.4)] {

@@ -9,8 +9,8 @@ use crate::lab::{Lab, REFERENCE, assert_near, numbers, texts};
 fn json_is_the_librarys_report_for_any_number_of_threads() {
     let lab = Lab::new();
     let read = |name| ply::read(name, &lab.read(name), None).unwrap();
-    let reference = Reference::new("ref.ply", read("ref.ply")).unwrap();
-    let report = |name| reference.compare(name, read(name), &Options::default()).unwrap().report;
+    let reference = Reference::new(read("ref.ply")).unwrap();
+    let report = |name| reference.compare(read(name), &Options::default()).unwrap().report;
     let expected = ["good.ply", "bad.ply"].map(|name| serde_json::to_value(report(name)).unwrap());
     for threads in [1, 3] {
         assert_eq!(

@@ -117,8 +117,8 @@ fn every_ordinary_form_gives_the_same_score() {
     let jar = sample::reference(2000);
     let (reference, distorted) = (voxelized(jar.clone()), voxelized(sample::distort(&jar, Distortion::Noise, 0.2)));
     let score = |reference, distorted| {
-        let reference = Reference::new("a.ply", reference).unwrap();
-        reference.compare("b.ply", distorted, &Options::default()).unwrap().report.score
+        let reference = Reference::new(reference).unwrap();
+        reference.compare(distorted, &Options::default()).unwrap().report.score
     };
     let expected = score(reference.clone(), distorted.clone());
     assert!(expected > 1.0 && expected < 5.0, "a score at an end of the scale would prove nothing");

@@ -10,21 +10,20 @@ use std::path::Path;
 use damage::*;
 use fastrand::Rng;
 use pointgrade::cloud::{Cloud, sample};
-use pointgrade::formats::ply;
 use pointgrade::report::{Options, Reference, Report};
 
 const POINTS: usize = 30_000;
 
 fn report(reference: &Reference, distorted: Cloud) -> Report {
-    reference.compare("distorted", distorted, &Options::default()).unwrap().report
+    reference.compare(distorted, &Options::default()).unwrap().report
 }
 
 fn prepared(cloud: &Cloud) -> Reference {
-    Reference::new("reference", cloud.clone()).unwrap()
+    Reference::new(cloud.clone()).unwrap()
 }
 
 fn read(path: &Path) -> Cloud {
-    ply::read("scan", &std::fs::read(path).unwrap(), None).unwrap()
+    pointgrade::read("scan", &std::fs::read(path).unwrap()).unwrap()
 }
 
 fn generated(points: usize, mut point: impl FnMut(f32, f32) -> ([f32; 3], [u8; 3])) -> Cloud {
@@ -132,9 +131,9 @@ fn invariances(cloud: &Cloud) -> Vec<String> {
         broken.push("shuffled rows give another result".into());
     }
     for (rule, place, within) in places {
-        let reference = prepared(&through_file(cloud, place, None));
+        let reference = prepared(&through_file(cloud, place));
         for (distorted, plain) in distortions.iter().zip(&plain) {
-            let placed = report(&reference, through_file(distorted, place, Some(reference.origin())));
+            let placed = report(&reference, through_file(distorted, place));
             broken.extend(outside(rule, &placed, plain.score - within..=plain.score + within, ""));
         }
     }
@@ -142,12 +141,12 @@ fn invariances(cloud: &Cloud) -> Vec<String> {
 }
 
 /// Places the points as doubles, and reads them as a user's file would be read.
-fn through_file(cloud: &Cloud, place: fn([f64; 3]) -> [f64; 3], origin: Option<[f64; 3]>) -> Cloud {
+fn through_file(cloud: &Cloud, place: fn([f64; 3]) -> [f64; 3]) -> Cloud {
     let (count, axes) = (cloud.positions.len(), "property double x\nproperty double y\nproperty double z");
     let header = format!("ply\nformat binary_little_endian 1.0\nelement vertex {count}\n{axes}\nend_header\n");
     let values = cloud.positions.iter().flat_map(|position| place(position.map(f64::from)));
     let bytes: Vec<u8> = header.bytes().chain(values.flat_map(f64::to_le_bytes)).collect();
-    Cloud { colors: cloud.colors.clone(), ..ply::read("placed", &bytes, origin).unwrap() }
+    Cloud { colors: cloud.colors.clone(), ..pointgrade::read("placed", &bytes).unwrap() }
 }
 
 type Surface = fn(usize) -> Cloud;

@@ -6,6 +6,7 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+use crate::features::Feature;
 use crate::model::learn::{self, Evaluation, Judged, Learner, Rated};
 use anyhow::{Result, ensure};
 use clap::ArgGroup;
@@ -93,7 +94,7 @@ pub fn run(args: Args) -> Result<()> {
         let learner = Learner::new(&args.features, args.learning.recipe())?;
         rows = args.ratings.read(&format!("the set {}", args.features), |row| learner.covers(row))?;
         if args.features == "default"
-            && rows.iter().all(|row| row.features.keys().any(|name| name.starts_with("patch")))
+            && rows.iter().all(|row| row.features.keys().any(|name| matches!(name, Feature::Patch(..))))
         {
             terminal::note("local learns from these pairs alone; add a table of local features to test it as built in");
         }

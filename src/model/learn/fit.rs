@@ -7,6 +7,7 @@ use ndarray::{Array1, Array2};
 use super::agreement::mean_and_deviation;
 use super::set::{self, Set};
 use super::{Error, Rated, align, group_by};
+use crate::features::Feature;
 use crate::model::file::{Input, MAX_NAME, SCHEMA};
 use crate::model::{Model, Training};
 
@@ -27,7 +28,7 @@ pub(super) fn fit(rows: &[&Rated], set: &Set, align: bool) -> Result<Model, Erro
     if rows.len() > MAX_ROWS {
         return Err(Error::TooMany(rows.len()));
     }
-    let inputs: Vec<Input> = set.features.iter().map(|feature| input(feature, rows)).collect();
+    let inputs: Vec<Input> = set.features.iter().map(|&feature| input(feature, rows)).collect();
     // Short numbers keep the file small. Rounding before the fit lets the weights make up for it.
     let coordinate = |row: &Rated, input: &Input| {
         rounded((input.transform.apply(row.features[&input.feature]) - input.mean) / input.scale, 2)
@@ -57,12 +58,12 @@ pub(super) fn fit(rows: &[&Rated], set: &Set, align: bool) -> Result<Model, Erro
     })
 }
 
-fn input(feature: &str, rows: &[&Rated]) -> Input {
+fn input(feature: Feature, rows: &[&Rated]) -> Input {
     let transform = set::transform(feature);
-    let values: Vec<f64> = rows.iter().map(|row| transform.apply(row.features[feature])).collect();
+    let values: Vec<f64> = rows.iter().map(|row| transform.apply(row.features[&feature])).collect();
     let (mean, deviation) = mean_and_deviation(&values);
     Input {
-        feature: feature.to_owned(),
+        feature,
         transform,
         min: values.iter().copied().fold(f64::MAX, f64::min),
         max: values.iter().copied().fold(f64::MIN, f64::max),

@@ -3,14 +3,16 @@
 use wildmatch::WildMatch;
 
 use super::{Error, Rated};
-use crate::features;
+use crate::features::{Attribute, Descriptor, Feature, Statistic, Whole};
 use crate::model::file::Transform;
+
+const SPAN: Feature = Feature::Pair(Whole::Span);
 
 /// Some features, and the hyperparameters for them.
 #[derive(Clone, Debug)]
 pub struct Set {
     pub(super) name: String,
-    pub(super) features: Vec<String>,
+    pub(super) features: Vec<Feature>,
     pub(super) c: f64,
     pub(super) gamma: f64,
     pub(super) epsilon: f64,
@@ -21,21 +23,19 @@ impl Set {
     pub fn named(name: &str) -> Result<Self, Error> {
         let mut features = Vec::new();
         for part in name.split(',').map(str::trim) {
-            let matches = |feature: &String| match part {
-                "patch" | "local" => feature.starts_with(part),
-                "geometry" => feature.starts_with("patch") && !features::needs_color(feature) || feature == "pair.span",
-                pattern => WildMatch::new(pattern).matches(feature),
-            };
-            if !features::names().any(|feature| matches(&feature)) {
+            let members = members(part);
+            if members.is_empty() {
                 return Err(Error::Set(part.to_owned()));
             }
-            let new: Vec<String> = features::names().filter(matches).filter(|new| !features.contains(new)).collect();
+            let new: Vec<Feature> = members.into_iter().filter(|member| !features.contains(member)).collect();
             features.extend(new);
         }
-        let (c, width, epsilon) = match features.iter().filter(|feature| features::needs_color(feature)).count() {
-            0 => (6.0, 0.32, 0.1),
-            _ if features.iter().all(|feature| feature.starts_with("local")) => (6.0, 0.45, 0.2),
-            _ => (10.0, 0.32, 0.1),
+        let (c, width, epsilon) = if !features.iter().any(|feature| feature.needs_color()) {
+            (6.0, 0.32, 0.1)
+        } else if features.iter().all(|feature| matches!(feature, Feature::Local(_))) {
+            (6.0, 0.45, 0.2)
+        } else {
+            (10.0, 0.32, 0.1)
         };
         Ok(Self { name: name.to_owned(), gamma: width / features.len() as f64, features, c, epsilon })
     }
@@ -47,7 +47,7 @@ impl Set {
 
     /// Studies differ in their clouds' sizes, so with that feature a study's scale cannot be told from its clouds.
     pub(super) fn can_align(&self) -> bool {
-        !self.features.iter().any(|feature| feature == "pair.span")
+        !self.features.contains(&SPAN)
     }
 
     /// What tuning chooses from: a grid around the defaults.
@@ -58,14 +58,24 @@ impl Set {
     }
 }
 
+/// The named sets list their features, so that a new feature changes none of them.
+fn members(name: &str) -> Vec<Feature> {
+    match name {
+        "patch" => Feature::patch().collect(),
+        "local" => Descriptor::ALL.map(Feature::Local).into(),
+        "geometry" => Feature::patch().filter(|feature| !feature.needs_color()).chain([SPAN]).collect(),
+        pattern => Feature::all().filter(|feature| WildMatch::new(pattern).matches(&feature.to_string())).collect(),
+    }
+}
+
 /// Distances matter by their ratio, down to a floor under which nothing is seen.
-pub(super) fn transform(feature: &str) -> Transform {
-    match feature.split('.').collect::<Vec<_>>()[..] {
-        ["local", "y_mean" | "cb_mean" | "cr_mean"] => Transform::LogBelow(1.001),
-        ["local", "tilt"] => Transform::LogPlus(0.002),
-        ["local", _] => Transform::None,
-        ["patch", _, "color", _] => Transform::LogPlus(3.0),
-        ["patch", _, "geometry", _] => Transform::LogPlus(0.5),
+pub(super) fn transform(feature: Feature) -> Transform {
+    match feature {
+        Feature::Local(Descriptor::YMean | Descriptor::CbMean | Descriptor::CrMean) => Transform::LogBelow(1.001),
+        Feature::Local(Descriptor::Tilt) => Transform::LogPlus(0.002),
+        Feature::Local(_) => Transform::None,
+        Feature::Patch(_, Attribute::Color, _) => Transform::LogPlus(3.0),
+        Feature::Patch(_, Attribute::Geometry, _) => Transform::LogPlus(0.5),
         _ => Transform::LogPlus(0.02),
     }
 }
@@ -77,18 +87,23 @@ pub(super) fn least_deviation(transform: Transform) -> f64 {
 
 /// How far a standard deviation of the feature reaches in the kernel. Spreads over patches say more of the
 /// content than of the damage, so they count for little.
-pub(super) fn weight(feature: &str) -> f64 {
-    let factor = |part: &str| match part {
-        "y_mean" => 0.5,
-        "color" => 0.6,
-        "cb_mean" | "cr_mean" | "curvature" => 0.7,
-        "cr_variance" | "color_omnivariance" => 1.4,
-        "span" => 1.5,
-        "spread_1" | "spread_2" | "planarity" => 2.0,
-        "tilt" => 3.0,
-        "std" if feature.contains("geometry") => 0.7,
-        "std" => 0.3,
+pub(super) fn weight(feature: Feature) -> f64 {
+    match feature {
+        Feature::Patch(_, attribute, statistic) => {
+            let [of_mean, of_deviation] = match attribute {
+                Attribute::Color => [0.6, 0.18],
+                Attribute::Curvature => [0.7, 0.21],
+                Attribute::Roughness => [1.0, 0.3],
+                Attribute::Geometry => [1.0, 0.7],
+            };
+            if statistic == Statistic::Mean { of_mean } else { of_deviation }
+        }
+        Feature::Local(Descriptor::YMean) => 0.5,
+        Feature::Local(Descriptor::CbMean | Descriptor::CrMean) => 0.7,
+        Feature::Local(Descriptor::CrVariance | Descriptor::ColorOmnivariance) => 1.4,
+        Feature::Local(Descriptor::Spread1 | Descriptor::Spread2 | Descriptor::Planarity) => 2.0,
+        Feature::Local(Descriptor::Tilt) => 3.0,
+        SPAN => 1.5,
         _ => 1.0,
-    };
-    feature.split('.').map(factor).product()
+    }
 }

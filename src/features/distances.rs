@@ -7,19 +7,44 @@ use fearless_simd_macros::simd;
 
 use super::shape::Shape;
 use super::surface::Surface;
-use super::{Direction, Features, mean_and_std};
+use super::{Attribute, Direction, Feature, Features, Statistic, mean_and_std};
 use crate::parallel;
 use crate::search::lanes::{Vectors, in_lanes, load, mask, min, only, splat};
 use crate::search::matches::{self, Reader};
 use crate::search::{LANES, Tree};
 
-/// What a point's attributes are called, in the order of [`Gaps`].
-pub const ATTRIBUTES: [&str; 4] = ["color", "curvature", "roughness", "geometry"];
 /// Patches matched in one piece of work.
 const PIECE: usize = 8;
 
-/// A distance for each of [`ATTRIBUTES`]: color in levels of 255, the rest in units of the reference's radius.
-pub type Gaps = [f32; 4];
+/// A distance in each attribute: color in levels of 255, the rest in units of the reference's radius.
+#[derive(Clone, Copy, Default)]
+pub struct Distances<T = f32> {
+    pub color: T,
+    pub curvature: T,
+    pub roughness: T,
+    pub geometry: T,
+}
+
+impl<T: Copy> Distances<T> {
+    pub fn get(&self, attribute: Attribute) -> T {
+        match attribute {
+            Attribute::Color => self.color,
+            Attribute::Curvature => self.curvature,
+            Attribute::Roughness => self.roughness,
+            Attribute::Geometry => self.geometry,
+        }
+    }
+
+    #[inline(always)]
+    pub fn from_fn(value: impl Fn(Attribute) -> T) -> Self {
+        Self {
+            color: value(Attribute::Color),
+            curvature: value(Attribute::Curvature),
+            roughness: value(Attribute::Roughness),
+            geometry: value(Attribute::Geometry),
+        }
+    }
+}
 
 pub fn pieces(from: &Shape) -> usize {
     from.tree.patches().div_ceil(PIECE)
@@ -53,8 +78,8 @@ pub struct Matched<'a> {
 /// What one direction adds up to.
 #[derive(Default)]
 pub struct Pooled {
-    /// Each patch's mean gaps.
-    pub patches: Vec<Gaps>,
+    /// Each patch's mean distances.
+    pub patches: Vec<Distances>,
     /// Each slot's distance to its match, in units of the reference's radius.
     pub distances: Vec<f32>,
     /// The mean squared error in position (in the file's units), Y, Cb and Cr.
@@ -93,18 +118,20 @@ impl<'a> Matched<'a> {
         pooled
     }
 
-    /// Calls `visit` with each slot, its gaps and one of its matches.
-    pub fn each_point(&self, mut visit: impl FnMut(usize, Gaps, usize)) {
+    /// Calls `visit` with each slot, its distances and one of its matches.
+    pub fn each_point(&self, mut visit: impl FnMut(usize, Distances, usize)) {
         for piece in 0..self.matches.len() {
             let (leaves, mut reader) = self.piece(piece);
             for leaf in leaves {
                 let ties = reader.leaf();
-                let gaps: [[f32; LANES]; 4] =
-                    in_lanes!(simd => compare(simd, self, leaf, ties.clone()).gaps.map(Into::into));
+                let found: Distances<[f32; LANES]> = in_lanes!(simd => {
+                    let found = compare(simd, self, leaf, ties.clone()).distances;
+                    Distances::from_fn(|attribute| found.get(attribute).into())
+                });
                 let mut unseen = u8::MAX;
                 for (slot, lanes) in ties {
                     for lane in crate::search::lanes::each(lanes & unseen) {
-                        visit(leaf * LANES + lane, gaps.map(|values| values[lane]), slot);
+                        visit(leaf * LANES + lane, Distances::from_fn(|attribute| found.get(attribute)[lane]), slot);
                     }
                     unseen &= !lanes;
                 }
@@ -120,18 +147,22 @@ fn pool_piece<S: Simd>(simd: S, matched: &Matched, piece: usize, distances: &mut
     let mut pooled = Pooled::default();
     let mut largest = splat(simd, 0.0);
     for patch in piece_patches(tree, piece) {
-        let (mut gaps, mut errors) = ([splat(simd, 0.0); 4], [splat(simd, 0.0); 4]);
+        let zero = splat(simd, 0.0);
+        let (mut sums, mut errors) = (Distances::from_fn(|_| zero), [zero; 4]);
         for leaf in tree.block_leaves(tree.patch_blocks(patch)) {
             let (found, filled) = (compare(simd, matched, leaf, reader.leaf()), mask(simd, tree.filled(leaf)));
-            for index in 0..4 {
-                gaps[index] += only(filled, found.gaps[index]);
-                errors[index] += only(filled, found.errors[index]);
+            sums.color += only(filled, found.distances.color);
+            sums.curvature += only(filled, found.distances.curvature);
+            sums.roughness += only(filled, found.distances.roughness);
+            sums.geometry += only(filled, found.distances.geometry);
+            for (sum, error) in errors.iter_mut().zip(found.errors) {
+                *sum += only(filled, error);
             }
             largest = crate::search::lanes::max(largest, only(filled, found.errors[0]));
-            distances[leaf - leaves.start] = found.gaps[3].into();
+            distances[leaf - leaves.start] = found.distances.geometry.into();
         }
         let count = tree.patch_slots(patch).len() as f32;
-        pooled.patches.push(gaps.map(|sums| sums.reduce_sum() / count));
+        pooled.patches.push(Distances::from_fn(|attribute| sums.get(attribute).reduce_sum() / count));
         for (total, sums) in pooled.errors.iter_mut().zip(errors) {
             *total += f64::from(sums.reduce_sum());
         }
@@ -140,9 +171,10 @@ fn pool_piece<S: Simd>(simd: S, matched: &Matched, piece: usize, distances: &mut
     pooled
 }
 
-/// A leaf's points against their matches, in the orders of [`Gaps`] and [`Pooled::errors`].
+/// A leaf's points against their matches.
 struct Compared<S: Simd> {
-    gaps: [f32x8<S>; 4],
+    distances: Distances<f32x8<S>>,
+    /// As in [`Pooled::errors`].
     errors: [f32x8<S>; 4],
 }
 
@@ -168,12 +200,12 @@ fn compare<S: Simd>(simd: S, matched: &Matched, leaf: usize, ties: impl Iterator
     }
     let count = field(green_count, 16, 0xffff);
     let [curvatures, roughnesses] = from_surface.leaf(leaf);
-    let mut gaps = [
-        zero,
-        (load(simd, curvatures) - curvature / count).abs() * matched.unit,
-        (load(simd, roughnesses) - roughness / count).abs() / matched.unit,
-        square.sqrt() / matched.unit,
-    ];
+    let mut distances = Distances {
+        color: zero,
+        curvature: (load(simd, curvatures) - curvature / count).abs() * matched.unit,
+        roughness: (load(simd, roughnesses) - roughness / count).abs() / matched.unit,
+        geometry: square.sqrt() / matched.unit,
+    };
     let mut errors = [square, zero, zero, zero];
     if has_color {
         let own = u32x8::from_slice(simd, &from.colors[leaf * LANES..][..LANES]);
@@ -184,15 +216,15 @@ fn compare<S: Simd>(simd: S, matched: &Matched, leaf: usize, ties: impl Iterator
             z: field(red_blue, 16, 0xffff) / count,
         };
         let Vectors { x, y, z } = own.minus(mean);
-        gaps[0] = (x.abs() + y.abs() + z.abs()) / 3.0;
+        distances.color = (x.abs() + y.abs() + z.abs()) / 3.0;
         let error =
             own.minus(Vectors { x: (mean.x + 0.5).floor(), y: (mean.y + 0.5).floor(), z: (mean.z + 0.5).floor() });
-        for (out, weights) in errors[1..].iter_mut().zip(super::metrics::BT709) {
+        for (out, weights) in errors[1..].iter_mut().zip(super::color::BT709) {
             let channel = error.dot(Vectors::splat(simd, weights.map(|weight| weight as f32 / 10_000.0)));
             *out = channel * channel;
         }
     }
-    Compared { gaps, errors }
+    Compared { distances, errors }
 }
 
 /// Some bits of each lane, as a float.
@@ -205,15 +237,14 @@ impl Pooled {
     /// Adds this direction's share of the paper's features.
     pub fn add_features(&self, features: &mut Features, direction: Direction, has_color: bool) {
         let clip = super::faults::clip(&self.distances);
-        for (index, attribute) in ATTRIBUTES.into_iter().enumerate().skip(usize::from(!has_color)) {
-            let [mean, std] = match attribute {
-                "geometry" => {
-                    mean_and_std(self.distances.iter().map(|&distance| if distance < clip { distance } else { clip }))
-                }
-                _ => mean_and_std(self.patches.iter().map(|gaps| gaps[index])),
+        for attribute in Attribute::ALL.into_iter().filter(|&attribute| has_color || attribute != Attribute::Color) {
+            let [mean, deviation] = if attribute == Attribute::Geometry {
+                mean_and_std(self.distances.iter().map(|&distance| if distance < clip { distance } else { clip }))
+            } else {
+                mean_and_std(self.patches.iter().map(|patch| patch.get(attribute)))
             };
-            let name = format!("patch.{}.{attribute}", direction.name());
-            features.extend([(format!("{name}.mean"), mean), (format!("{name}.std"), std)]);
+            features.insert(Feature::Patch(direction, attribute, Statistic::Mean), mean);
+            features.insert(Feature::Patch(direction, attribute, Statistic::Deviation), deviation);
         }
     }
 }
