@@ -2,28 +2,34 @@
 #![allow(dead_code)] // Each target uses one.
 
 use pointgrade::features::Feature;
-use pointgrade::formats::ply;
+use pointgrade::formats;
 use pointgrade::model::{Prediction, Scorer};
 
-/// A file is refused in printable words, or gives a sound cloud.
-pub fn ply(bytes: &[u8]) {
+/// A file is refused in printable words, or gives a sound cloud. Returns whether it gave one.
+pub fn cloud(name: &str, bytes: &[u8]) -> bool {
     let printable = |text: &String| !text.contains(char::is_control);
     // As the start of a long file, which takes the other way through the limits.
-    let _ = ply::check("a.ply", bytes, 1 << 30);
-    let cloud = match ply::read("a.ply", bytes, None) {
+    let _ = formats::check(name, bytes, 1 << 30);
+    let cloud = match formats::read(name, bytes) {
         Ok(cloud) => cloud,
-        Err(error) => return assert!(printable(&error.to_string())),
+        Err(error) => {
+            assert!(printable(&error.to_string()), "{error:?}");
+            return false;
+        }
     };
     let count = cloud.positions.len();
     assert!(count > 0 && cloud.notes.iter().all(printable));
-    assert_eq!(ply::check("a.ply", bytes, bytes.len() as u64), Ok(count + cloud.dropped));
-    assert!(cloud.origin.iter().all(|x| x.is_finite()));
-    assert!(cloud.positions.iter().chain(cloud.normals.iter().flatten()).flatten().all(|x| x.is_finite()));
+    let declared = formats::check(name, bytes, bytes.len() as u64).unwrap();
+    assert!(declared.points.is_none_or(|rows| rows == count + cloud.dropped));
+    let [min, max] = cloud.bounds();
+    assert!((0..3).all(|axis| min[axis] <= max[axis] && (max[axis] - min[axis]).is_finite()));
+    assert!(cloud.mean_color().iter().flatten().all(|level| (0.0..=255.0).contains(level)));
+    let vectors = cloud.positions.iter().chain(cloud.normals.iter().flatten());
+    assert!(vectors.flatten().chain(cloud.reflectance.iter().flatten()).all(|x| x.is_finite()));
     assert!(cloud.colors.is_none_or(|colors| colors.len() == count));
     assert!(cloud.normals.is_none_or(|normals| normals.len() == count));
-    let summary = ply::summarize("a.ply", bytes).unwrap();
-    assert!((0..3).all(|axis| summary.min[axis] <= summary.max[axis]));
-    assert!(summary.mean_color.iter().flatten().all(|level| (0.0..=255.0).contains(level)));
+    assert!(cloud.reflectance.is_none_or(|reflectance| reflectance.len() == count));
+    true
 }
 
 /// A model file is refused, or gives scores and intervals on the scale.

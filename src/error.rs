@@ -1,6 +1,6 @@
 //! Why a call gave no result.
 
-use crate::formats::ply;
+use crate::cloud::ReadError;
 use crate::model;
 use crate::named::named_enum;
 
@@ -10,7 +10,7 @@ use crate::named::named_enum;
 pub enum Error {
     /// A file cannot be read as a cloud.
     #[error(transparent)]
-    Read(#[from] ply::Error),
+    Read(#[from] ReadError),
     /// A cloud was read, but cannot be scored.
     #[error("{name} cannot be scored: {cause}")]
     Cloud { name: String, cause: &'static str },

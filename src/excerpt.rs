@@ -10,7 +10,8 @@ pub fn excerpt(text: impl AsRef<[u8]>) -> String {
     let mut chars = start.chars();
     let mut quoted = String::new();
     for char in chars.by_ref().take(MAX_CHARS) {
-        if char.is_control() { quoted.extend(char.escape_default()) } else { quoted.push(char) }
+        let turns_text = matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if char.is_control() || turns_text { quoted.extend(char.escape_default()) } else { quoted.push(char) }
     }
     if chars.next().is_some() { quoted + "..." } else { quoted }
 }

@@ -53,6 +53,6 @@ fn survey_points_are_counted_and_measured_exactly() {
     assert_eq!(found["mean_color"], json!([255.0, 127.5, 0.0]));
 
     let output = info(&path, &[]);
-    assert!(String::from_utf8(output.stdout).unwrap().contains("max         500000.02 5400000.11 0\n"));
+    assert!(String::from_utf8(output.stdout).unwrap().contains("max               500000.02 5400000.11 0\n"));
     assert_eq!(output.stderr, b"note: Colors were taken to run from 0 to 1.\n");
 }

@@ -6,13 +6,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use pointgrade::cloud::Cloud;
-use pointgrade::formats::ply;
 use pointgrade::report::{Options, Reference, Report};
 
 type Row = HashMap<String, String>;
 
 fn read(path: &Path) -> Cloud {
-    ply::read("cloud", &std::fs::read(path).unwrap(), None).unwrap()
+    pointgrade::read("cloud", &std::fs::read(path).unwrap()).unwrap()
 }
 
 fn rows(path: &Path) -> Vec<Row> {

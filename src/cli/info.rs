@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cloud::merge;
-use crate::formats::ply;
+use crate::formats::{self, Format};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -12,13 +12,13 @@ use super::{input, terminal};
 const EXAMPLES: &str = "\
 Examples:
   pointgrade info scan.ply
-  pointgrade info scan.ply --json";
+  pointgrade info scan.laz --json";
 
-/// Describes a PLY file's points as they are read, before duplicates are merged
+/// Describes a file's points as they are read, before duplicates are merged
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A PLY file
+    /// A cloud in any format
     file: PathBuf,
     /// Print one line of JSON
     #[arg(long)]
@@ -29,26 +29,36 @@ pub struct Args {
 struct Info<'a> {
     schema: u32,
     name: &'a str,
+    format: Format,
     points: usize,
     dropped: usize,
     duplicates: usize,
-    #[serde(flatten)]
-    summary: ply::Summary,
+    min: [f64; 3],
+    max: [f64; 3],
+    mean_color: Option<[f64; 3]>,
+    mean_reflectance: Option<f64>,
     normals: bool,
     notes: &'a [String],
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (name, bytes) = (args.file.to_string_lossy(), input::ply(&args.file)?);
-    let summary = ply::summarize(&name, &bytes)?;
-    let cloud = ply::read(&name, &bytes, None)?;
+    let (name, bytes) = (args.file.to_string_lossy(), input::cloud_bytes(&args.file)?);
+    let format = formats::check(&name, &bytes, bytes.len() as u64)?.format;
+    let cloud = formats::read(&name, &bytes)?;
+    drop(bytes);
+    let [min, max] = cloud.bounds();
+    let mean = |values: &Vec<f32>| values.iter().copied().map(f64::from).sum::<f64>() / values.len() as f64;
     let info = Info {
         schema: 1,
         name: &name,
+        format,
         points: cloud.positions.len(),
         dropped: cloud.dropped,
         duplicates: merge::duplicates(&cloud.positions),
-        summary,
+        min,
+        max,
+        mean_color: cloud.mean_color(),
+        mean_reflectance: cloud.reflectance.as_ref().map(mean),
         normals: cloud.normals.is_some(),
         notes: &cloud.notes,
     };
@@ -56,15 +66,17 @@ pub fn run(args: Args) -> Result<()> {
         return terminal::print(serde_json::to_string(&info)?);
     }
     info.notes.iter().for_each(terminal::note);
-    let color = info.summary.mean_color.map_or("none".into(), |[r, g, b]| format!("{r:.1} {g:.1} {b:.1}"));
+    let color = info.mean_color.map_or("none".into(), |[r, g, b]| format!("{r:.1} {g:.1} {b:.1}"));
     let rows = [
         ("file", name.to_string()),
+        ("format", format.name().into()),
         ("points", info.points.to_string()),
         ("not finite", info.dropped.to_string()),
         ("duplicates", info.duplicates.to_string()),
-        ("min", info.summary.min.map(coordinate).join(" ")),
-        ("max", info.summary.max.map(coordinate).join(" ")),
+        ("min", info.min.map(coordinate).join(" ")),
+        ("max", info.max.map(coordinate).join(" ")),
         ("mean color", color),
+        ("mean reflectance", info.mean_reflectance.map_or("none".into(), |mean| (mean as f32).to_string())),
         ("normals", if info.normals { "yes" } else { "none" }.into()),
     ];
     terminal::print(terminal::columns(&rows.map(|(label, value)| vec![label.into(), value]), 2))

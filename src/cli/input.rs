@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::cloud::Cloud;
-use crate::formats::ply;
+use crate::formats;
 use crate::model::Scorer;
 use crate::table::{self, Table};
 use anyhow::{Context, Result, ensure};
@@ -32,25 +32,26 @@ pub fn table(path: &Path, needs: &[&str]) -> Result<Table> {
     Ok(Table::read(&path.to_string_lossy(), &bytes(path, table::MAX_BYTES as u64)?, needs)?)
 }
 
-/// A PLY file's bytes. One that its header and length already condemn is not read.
-pub fn ply(path: &Path) -> Result<Vec<u8>> {
+/// A cloud's file. One that its header and length already condemn is not read.
+pub fn cloud_bytes(path: &Path) -> Result<Vec<u8>> {
     if let Ok(metadata) = path.metadata()
         && metadata.is_file()
     {
-        ply::check(&path.to_string_lossy(), &start(path)?, metadata.len())?;
+        formats::check(&path.to_string_lossy(), &start(path)?, metadata.len())?;
     }
-    bytes(path, ply::MAX_FILE_BYTES)
+    bytes(path, formats::MAX_FILE_BYTES)
 }
 
+/// A cloud in any format.
 pub fn cloud(path: &Path) -> Result<Cloud> {
-    Ok(crate::formats::read(&path.to_string_lossy(), &ply(path)?)?)
+    Ok(formats::read(&path.to_string_lossy(), &cloud_bytes(path)?)?)
 }
 
-/// As much of a file as a PLY header may fill.
+/// As much of a file as a header may fill.
 pub fn start(path: &Path) -> Result<Vec<u8>> {
     let mut start = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(ply::MAX_HEADER_BYTES as u64).read_to_end(&mut start))
+        .and_then(|file| file.take(formats::MAX_HEADER_BYTES as u64).read_to_end(&mut start))
         .with_context(|| format!("cannot read {}", path.display()))?;
     Ok(start)
 }

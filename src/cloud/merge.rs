@@ -52,7 +52,7 @@ pub fn groups(positions: &[[f32; 3]]) -> Groups {
     Groups(rows)
 }
 
-/// A set of hashes that may hold a few more than it was given.
+/// A Bloom filter: a set of hashes that may hold a few more than it was given.
 struct Bits(Vec<u32>);
 
 impl Bits {

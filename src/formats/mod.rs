@@ -1,10 +1,53 @@
-//! A reader for each file format, and the writers.
+//! A reader for each file format, all feeding one [`Builder`]; and the writers.
 
+mod detect;
+mod layout;
 pub mod ply;
+mod points;
+mod scalar;
 
-use crate::cloud::Cloud;
+pub use crate::cloud::{Cause, MAX_FILE_BYTES, MAX_HEADER_BYTES, MAX_POINTS, ReadError as Error};
+pub use detect::Format;
 
-/// Reads a file's finite points. `name` is for messages.
-pub fn read(name: &str, bytes: &[u8]) -> Result<Cloud, ply::Error> {
-    ply::read(name, bytes, None)
+use crate::cloud::{Builder, Cloud};
+
+const MESH_NOTE: &str = "The file is a mesh. Only its vertices were read, not its faces.";
+
+/// What a file's start says of it.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Declared {
+    /// The file's format.
+    pub format: Format,
+    /// How many rows of points it has, if its start tells.
+    pub points: Option<usize>,
+}
+
+/// Refuses a file, if it can, from its first [`MAX_HEADER_BYTES`] and its length, so that a huge one need not be read.
+pub fn check(name: &str, start: &[u8], length: u64) -> Result<Declared, Error> {
+    declared(name, start, length).map_err(|cause| cause.in_file(name))
+}
+
+/// Reads a cloud in any format. The first bytes tell which; text and LiDAR sweeps are also told by the `name`'s ending.
+pub fn read(name: &str, bytes: &[u8]) -> Result<Cloud, Error> {
+    numbers(name, bytes).map_err(|cause| cause.in_file(name))?.finish(name)
+}
+
+fn declared(name: &str, start: &[u8], length: u64) -> Result<Declared, Cause> {
+    let start = &start[..start.len().min(MAX_HEADER_BYTES)];
+    let format = detect::format(name, start)?;
+    if length > MAX_FILE_BYTES {
+        return Err(Cause::TooManyBytes(length));
+    }
+    let points = match format {
+        Format::Ply => Some(ply::check(start, length)?),
+        _ => None,
+    };
+    Ok(Declared { format, points })
+}
+
+fn numbers(name: &str, bytes: &[u8]) -> Result<Builder, Cause> {
+    match declared(name, bytes, bytes.len() as u64)?.format {
+        Format::Ply => ply::read(bytes),
+        other => Err(Cause::NotBuilt(other.name())),
+    }
 }

@@ -25,7 +25,7 @@ pub fn sample_ply(points: usize, distortion: &str, strength: f32) -> Result<Vec<
 /// Scores a small pair. A browser optimizes only code that has run, so the user's first pair is then much quicker.
 #[wasm_bindgen]
 pub fn warm_up() -> Result<(), JsError> {
-    let cloud = ply::read("sample", &sample_ply(12_000, "noise", 0.0)?, None)?;
+    let cloud = crate::formats::read("sample", &sample_ply(12_000, "noise", 0.0)?)?;
     let noisy = sample::distort(&cloud, Distortion::Noise, 0.3);
     Reference::new(cloud)?.compare(noisy, &Options::default())?;
     Ok(())

@@ -9,21 +9,21 @@ use js_sys::{Float32Array, JSON, Object, Reflect, Uint32Array};
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
 
-use crate::formats::ply;
+use crate::formats;
 use crate::model::Scorer;
 use crate::report::tasks::{self, Output};
 use crate::report::{Comparison, Direction, Options, Prepared, Reference};
 
 /// Refuses a file from its start and its length, before the rest is read.
 #[wasm_bindgen]
-pub fn check_ply(name: &str, start: &[u8], length: f64) -> Result<usize, JsError> {
-    Ok(ply::check(name, start, length as u64)?)
+pub fn check_ply(name: &str, start: &[u8], length: f64) -> Result<(), JsError> {
+    Ok(formats::check(name, start, length as u64).map(drop)?)
 }
 
 /// How much of a file [`check_ply`] needs.
 #[wasm_bindgen]
 pub fn max_header_bytes() -> usize {
-    ply::MAX_HEADER_BYTES
+    formats::MAX_HEADER_BYTES
 }
 
 /// What one worker holds.
@@ -63,7 +63,10 @@ impl Desk {
         origin: Option<Vec<f64>>,
     ) -> Result<Vec<f64>, JsError> {
         self.forget(is_reference);
-        let cloud = ply::read(name, &bytes, origin.and_then(|origin| origin.try_into().ok()))?;
+        let mut cloud = formats::read(name, &bytes)?;
+        if let Some(origin) = origin.and_then(|origin| origin.try_into().ok()) {
+            cloud.set_origin(origin);
+        }
         drop(bytes);
         let cloud = Prepared::new(cloud)?;
         let origin = cloud.origin.to_vec();

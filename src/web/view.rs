@@ -7,7 +7,6 @@ use serde_wasm_bindgen::{from_value, preserve, to_value};
 use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
 
-use crate::formats::ply;
 use crate::report::heat::{self, Map};
 use crate::view::camera::{Camera, Shot, Stage};
 use crate::view::frame::Frame;
@@ -61,7 +60,7 @@ impl Drawing {
 /// Reads a PLY file for drawing.
 #[wasm_bindgen]
 pub fn read_drawing(name: &str, bytes: Vec<u8>) -> Result<JsValue, JsError> {
-    let mut cloud = ply::read(name, &bytes, None)?;
+    let mut cloud = crate::formats::read(name, &bytes)?;
     drop(bytes);
     cloud.normals = None;
     let Outline { center, half, diameter, growth } = Outline::of(&cloud);

@@ -1,5 +1,4 @@
 use pointgrade::cloud::Cloud;
-use pointgrade::formats::ply;
 use pointgrade::report::heat;
 use pointgrade::report::{Options, Reference};
 
@@ -8,7 +7,7 @@ use crate::lab::{Lab, REFERENCE, assert_near, numbers, texts};
 #[test]
 fn json_is_the_librarys_report_for_any_number_of_threads() {
     let lab = Lab::new();
-    let read = |name| ply::read(name, &lab.read(name), None).unwrap();
+    let read = |name| pointgrade::read(name, &lab.read(name)).unwrap();
     let reference = Reference::new(read("ref.ply")).unwrap();
     let report = |name| reference.compare(read(name), &Options::default()).unwrap().report;
     let expected = ["good.ply", "bad.ply"].map(|name| serde_json::to_value(report(name)).unwrap());
@@ -72,7 +71,7 @@ fn the_heat_map_holds_each_points_distances() {
     lab.run("score ref.ply spot.ply ref.ply --heatmap {}-heat.ply --map color").exits(0);
 
     let bytes = lab.read("spot-heat.ply");
-    assert_eq!(ply::read("", &bytes, None).unwrap().positions, damaged.positions);
+    assert_eq!(pointgrade::read("", &bytes).unwrap().positions, damaged.positions);
     let row_bytes = 12 + 3 + 10 * 4;
     let (header, body) = bytes.split_at(bytes.len() - damaged.positions.len() * row_bytes);
     assert!(
@@ -88,7 +87,7 @@ fn the_heat_map_holds_each_points_distances() {
     assert!(lab.path("ref-heat.ply").exists());
 
     lab.run("score ref.ply bad.ply --heatmap spot-heat.ply --on-reference").exits(0);
-    assert_eq!(ply::read("", &lab.read("spot-heat.ply"), None).unwrap().positions, REFERENCE.positions);
+    assert_eq!(pointgrade::read("", &lab.read("spot-heat.ply")).unwrap().positions, REFERENCE.positions);
     lab.run("score ref.ply good.ply bad.ply --heatmap one.ply").exits(2).says("put {} in its name");
 }
 

@@ -22,7 +22,7 @@ fn a_damaged_cloud_is_refused_or_sound() {
     let cloud = voxelized(sample::reference(4));
     let rng = &mut Rng::with_seed(1);
     for _ in 0..20_000 {
-        checks::ply(&damaged(written(&cloud, rng), rng));
+        checks::cloud("a.ply", &damaged(written(&cloud, rng), rng));
     }
 }
 

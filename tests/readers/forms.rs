@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use pointgrade::cloud::Cloud;
 use pointgrade::cloud::sample::{self, Distortion};
-use pointgrade::formats::ply;
 use pointgrade::report::{Options, Reference};
 
 const LIST: &str = "list uchar int";
@@ -107,8 +106,8 @@ pub fn written(cloud: &Cloud, rng: &mut Rng) -> Vec<u8> {
 fn every_ordinary_form_gives_the_same_cloud() {
     let cloud = voxelized(sample::reference(200));
     for seed in 0..2000 {
-        let read = ply::read(&format!("seed {seed}"), &written(&cloud, &mut Rng::with_seed(seed)), None).unwrap();
-        assert!(Cloud { notes: Vec::new(), ..read } == cloud, "seed {seed}");
+        let read = pointgrade::read(&format!("seed {seed}"), &written(&cloud, &mut Rng::with_seed(seed))).unwrap();
+        assert!((&read.positions, &read.colors) == (&cloud.positions, &cloud.colors), "seed {seed}");
     }
 }
 
@@ -124,8 +123,8 @@ fn every_ordinary_form_gives_the_same_score() {
     assert!(expected > 1.0 && expected < 5.0, "a score at an end of the scale would prove nothing");
     for seed in 0..12 {
         let rng = &mut Rng::with_seed(seed);
-        let reference = ply::read("a.ply", &written(&reference, rng), None).unwrap();
-        let distorted = ply::read("b.ply", &written(&distorted, rng), Some(reference.origin)).unwrap();
+        let reference = pointgrade::read("a.ply", &written(&reference, rng)).unwrap();
+        let distorted = pointgrade::read("b.ply", &written(&distorted, rng)).unwrap();
         assert_eq!(score(reference, distorted), expected, "seed {seed}");
     }
 }

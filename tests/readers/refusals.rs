@@ -1,6 +1,6 @@
 //! Files that the reader must refuse, and what it says of them.
 
-use pointgrade::formats::ply::{self, Cause};
+use pointgrade::formats::{self, Cause};
 
 const XYZ: &str = "property float x\nproperty float y\nproperty float z\n";
 const RGB: &str = "property uchar red\nproperty uchar green\nproperty uchar blue\n";
@@ -21,25 +21,21 @@ fn binary(rows: u64, more: &str, body: &[u8]) -> Vec<u8> {
 
 #[track_caller]
 fn refused(bytes: impl AsRef<[u8]>, expected: &str) {
-    let message = ply::read("a.ply", bytes.as_ref(), None).expect_err(expected).to_string();
+    let message = formats::read("a.ply", bytes.as_ref()).expect_err(expected).to_string();
     assert!(message.starts_with("a.ply: ") && message.contains(expected), "{message}");
 }
 
 #[test]
 fn other_formats_are_named_with_what_to_do() {
     refused("", "the file is empty");
-    refused(b"PK\x03\x04\x14\0", "a ZIP archive, not a PLY file. Unpack");
-    refused(b"\x1f\x8b\x08\0", "a gzip archive, not a PLY file. Unpack");
-    refused(b"LASF\0\0", "a LAS or LAZ file, not a PLY file. Convert");
-    refused(b"DRACO\x02\x02", "a Draco file, not a PLY file. Decode");
-    refused("# .PCD v0.7 - Point Cloud Data file format\nVERSION 0.7\n", "a PCD file, not a PLY file. Convert");
-    refused("VERSION .7\nFIELDS x y z\n", "a PCD file");
-    refused("# Blender\no Cube\nv 1 1 1\n", "OBJ file, not a PLY file. Convert");
+    refused(b"PK\x03\x04\x14\0", "a ZIP archive, which pointgrade does not read. Unpack");
+    refused(b"\x1f\x8b\x08\0", "a gzip archive, which pointgrade does not read. Unpack");
+    refused("# Blender\no Cube\nv 1 1 1\n", "OBJ file, which pointgrade does not read. Convert");
     refused("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n", "git lfs pull");
     refused("\n<!DOCTYPE html>\n<html>", "a web page");
     refused("1.5 2 3\n4 5 -6e2\n", "a table of numbers");
     refused(b"\xff\xfep\0l\0y\0", "UTF-16");
-    refused("plywood", "does not begin with \"ply\"");
+    refused("plywood", "not a PLY file");
 }
 
 #[test]
@@ -77,7 +73,7 @@ fn a_body_longer_than_its_header_says_is_refused() {
 fn a_file_cut_anywhere_is_refused() {
     let whole = binary(2, FACES, &[[1; 24].as_slice(), &[1, 0, 0, 0, 0, 1, 1, 0, 0, 0]].concat());
     for whole in [whole, text(2, FACES, "1 2 3\n4 5 6\n1 0\n1 1")] {
-        assert_eq!(ply::read("a.ply", &whole, None).unwrap().positions.len(), 2);
+        assert_eq!(formats::read("a.ply", &whole).unwrap().positions.len(), 2);
         (3..whole.len()).for_each(|n| refused(&whole[..n], "truncated"));
     }
     refused(binary(9, "", &[1; 30]), "ends in vertex row 3 of 9");
@@ -87,21 +83,23 @@ fn a_file_cut_anywhere_is_refused() {
 
 #[test]
 fn limits_need_only_the_start_and_the_length() {
-    let check = |start: &[u8], length| ply::check("a.ply", start, length).map_err(|error| error.cause);
-    let (most, start) = (ply::MAX_POINTS, binary(ply::MAX_POINTS, "", &[]));
+    let check = |start: &[u8], length| {
+        formats::check("a.ply", start, length).map(|found| found.points).map_err(|error| error.cause)
+    };
+    let (most, start) = (formats::MAX_POINTS, binary(formats::MAX_POINTS, "", &[]));
     let length = start.len() as u64 + 12 * most;
-    assert_eq!(check(&start, length), Ok(most as usize));
+    assert_eq!(check(&start, length), Ok(Some(most as usize)));
     assert_eq!(check(&start, length - 1), Err(Cause::TooShort { element: "vertex".into(), row: most, rows: most }));
     assert_eq!(check(&start, u64::MAX), Err(Cause::TooManyBytes(u64::MAX)));
     assert_eq!(check(&binary(most + 1, "", &[]), 2 * length), Err(Cause::TooManyPoints(most + 1)));
     assert!(matches!(check(&text(most, "", ""), 5 * most), Err(Cause::TooShort { .. })));
-    refused(text(1, &"comment x\n".repeat(ply::MAX_HEADER_BYTES / 10), "1 2 3"), "limit of 1 MiB");
+    refused(text(1, &"comment x\n".repeat(formats::MAX_HEADER_BYTES / 10), "1 2 3"), "limit of 1 MiB");
     refused(text(1, FACES, "1 2 3\n250000001 0"), "not 0 to 250 million");
     refused(binary(1, &format!("element edge {}\nproperty int a\n", u64::MAX), &[0; 16]), "ends in edge row 2");
 }
 
 #[test]
 fn quoted_text_cannot_steer_a_terminal() {
-    refused(text(1, "property \x1b[2J\u{202e} a\n", ""), r#""property \x1b[2J\xe2\x80\xae a""#);
-    refused(text(1, "element \x1b]0;x\x07 1\nproperty int a\n", "1 2 3\n"), r"\x1b]0;x\x07 row 1");
+    refused(text(1, "property \x1b[2J\u{202e} a\n", ""), r#""property \u{1b}[2J\u{202e} a""#);
+    refused(text(1, "element \x1b]0;x\x07 1\nproperty int a\n", "1 2 3\n"), r"\u{1b}]0;x\u{7} row 1");
 }

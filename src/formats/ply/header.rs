@@ -5,20 +5,10 @@
 
 use ply_rs_bw::ply::Encoding;
 
-use super::error::{Cause, excerpt};
-use super::values::Scalar;
-use super::{MAX_FILE_BYTES, MAX_HEADER_BYTES, MAX_POINTS};
-
-const POSITION: [&str; 3] = ["x", "y", "z"];
-const NORMALS: [[&str; 3]; 2] = [["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]];
-const SPLAT: [&str; 3] = ["f_dc_0", "f_dc_1", "f_dc_2"];
-const COLORS: [[&str; 3]; 5] = [
-    ["red", "green", "blue"],
-    ["r", "g", "b"],
-    ["diffuse_red", "diffuse_green", "diffuse_blue"],
-    ["scalar_red", "scalar_green", "scalar_blue"],
-    SPLAT,
-];
+use crate::cloud::{Cause, MAX_HEADER_BYTES, check_count};
+use crate::excerpt::excerpt;
+use crate::formats::layout::Layout;
+use crate::formats::scalar::Scalar;
 
 /// A truncated file up to this long is read to its end, to name the very row. A longer one is refused unread.
 const QUICK_TO_READ: u64 = 50_000_000;
@@ -44,9 +34,7 @@ pub(super) struct Header {
     /// Which of the elements holds the points.
     pub vertex: usize,
     /// Which of that element's properties hold each attribute.
-    pub position: [usize; 3],
-    pub color: Option<[usize; 3]>,
-    pub normal: Option<[usize; 3]>,
+    pub layout: Layout,
 }
 
 impl Element {
@@ -60,14 +48,6 @@ impl Element {
         let least = |p: &Property| if encoding == Encoding::Ascii { 2 } else { p.list.unwrap_or(p.scalar).size() };
         self.properties.iter().map(least).sum()
     }
-
-    fn find(&self, name: &str) -> Option<usize> {
-        self.properties.iter().position(|property| property.name == name && property.list.is_none())
-    }
-
-    fn find_all(&self, [a, b, c]: [&str; 3]) -> Option<[usize; 3]> {
-        Some([self.find(a)?, self.find(b)?, self.find(c)?])
-    }
 }
 
 impl Header {
@@ -79,34 +59,21 @@ impl Header {
         if candidates.next().is_some() {
             return Err(Cause::Twice("the vertex element".into()));
         }
-        let vertices = &elements[vertex];
-        let position = vertices.find_all(POSITION).ok_or_else(|| match vertices.find("packed_position") {
-            Some(_) => Cause::CompressedSplat,
-            None => {
-                let missing: Vec<_> = POSITION.into_iter().filter(|name| vertices.find(name).is_none()).collect();
-                Cause::NoCoordinate(missing.join(", "))
-            }
-        })?;
-        let color = COLORS.into_iter().find_map(|names| vertices.find_all(names));
-        let normal = NORMALS.into_iter().find_map(|names| vertices.find_all(names));
-        for &used in [Some(position), color, normal].iter().flatten().flatten() {
-            let name = &vertices.properties[used].name;
-            if vertices.properties[used + 1..].iter().any(|property| &property.name == name) {
-                return Err(Cause::Twice(format!("the property {name}")));
-            }
+        let properties = &elements[vertex].properties;
+        if properties.iter().any(|property| property.name == "packed_position") {
+            return Err(Cause::CompressedSplat);
         }
-        let header = Self { encoding, elements, length, vertex, position, color, normal };
+        // A list is no attribute, whatever its name.
+        let names = properties.iter().map(|property| if property.list.is_none() { &*property.name } else { "" });
+        let header = Self { encoding, layout: Layout::find(names)?, elements, length, vertex };
         header.check_sizes(file_length)?;
         Ok(header)
     }
 
     fn check_sizes(&self, file_length: u64) -> Result<(), Cause> {
-        match self.vertices().rows {
-            0 => return Err(Cause::NoPoints),
-            rows if rows > MAX_POINTS => return Err(Cause::TooManyPoints(rows)),
-            _ if file_length > MAX_FILE_BYTES => return Err(Cause::TooManyBytes(file_length)),
-            _ if file_length <= QUICK_TO_READ => return Ok(()),
-            _ => {}
+        check_count(self.vertices().rows)?;
+        if file_length <= QUICK_TO_READ {
+            return Ok(());
         }
         // Text needs no line end after its last value.
         let mut left = file_length - self.length as u64 + u64::from(self.encoding == Encoding::Ascii);
@@ -122,36 +89,15 @@ impl Header {
         &self.elements[self.vertex]
     }
 
-    /// Whether the colors are a Gaussian splat's first spherical harmonics.
-    pub fn is_splat(&self) -> bool {
-        self.color.is_some_and(|[red, ..]| self.vertices().properties[red].name == SPLAT[0])
-    }
-
-    /// What the file holds that the cloud leaves out.
-    pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        if self.elements.iter().any(|element| matches!(&*element.name, "face" | "tristrips") && element.rows > 0) {
-            notes.push("The file is a mesh. Only its vertices were read, not its faces.".into());
-        }
-        let hints_at_color = |name: &&str| self.vertices().find(name).is_some();
-        if let (None, Some(name)) =
-            (self.color, ["red", "green", "blue", "rgb", "rgba"].into_iter().find(hints_at_color))
-        {
-            notes.push(format!(
-                "The property {name} was ignored: color needs the three properties red, green and blue."
-            ));
-        }
-        notes
+    pub fn is_mesh(&self) -> bool {
+        self.elements.iter().any(|element| matches!(&*element.name, "face" | "tristrips") && element.rows > 0)
     }
 }
 
 /// The encoding, the elements and the header's length.
 fn declarations(start: &[u8]) -> Result<(Encoding, Vec<Element>, usize), Cause> {
-    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
-    let (magic, mut rest) = text.split_at(text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len()));
-    if !magic.eq_ignore_ascii_case(b"ply") {
-        return Err(Cause::not_ply(text));
-    }
+    // The format was told by this word.
+    let mut rest = &crate::formats::detect::text_start(start)[b"ply".len()..];
     // Where lines end in a bare CR, an LF after the last one is the first byte of the body.
     let bare_cr = matches!(rest, [b'\r', next, ..] if !next.is_ascii_whitespace());
     let (mut encoding, mut elements) = (None, Vec::<Element>::new());
@@ -165,8 +111,8 @@ fn declarations(start: &[u8]) -> Result<(Encoding, Vec<Element>, usize), Cause> 
             [] if line.trim_ascii() == b"end_header" => after,
             [] => break,
         };
-        let invalid = || Cause::HeaderLine { line: number, text: excerpt(line) };
-        let scalar = |name| Scalar::named(name).ok_or_else(invalid);
+        let invalid = || Cause::HeaderLine { format: "PLY", line: number, text: excerpt(line) };
+        let scalar = |name| scalar_named(name).ok_or_else(invalid);
         let lowercase = String::from_utf8_lossy(line).to_ascii_lowercase();
         let name = |words: &[&str]| excerpt(words.join(" ").as_bytes());
         let mut add = |property| elements.last_mut().map(|last| last.properties.push(property)).ok_or_else(invalid);
@@ -191,4 +137,20 @@ fn declarations(start: &[u8]) -> Result<(Encoding, Vec<Element>, usize), Cause> 
         }
     }
     Err(Cause::NoHeaderEnd)
+}
+
+fn scalar_named(name: &str) -> Option<Scalar> {
+    Some(match name {
+        "char" | "int8" => Scalar::I8,
+        "uchar" | "uint8" | "bool" => Scalar::U8,
+        "short" | "int16" => Scalar::I16,
+        "ushort" | "uint16" => Scalar::U16,
+        "int" | "int32" => Scalar::I32,
+        "uint" | "uint32" => Scalar::U32,
+        "int64" => Scalar::I64,
+        "uint64" => Scalar::U64,
+        "float" | "float32" => Scalar::F32,
+        "double" | "float64" => Scalar::F64,
+        _ => return None,
+    })
 }

@@ -1,70 +1,7 @@
 //! A body's numbers, one after another, from text or from bytes.
 
-use super::error::excerpt;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Scalar {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F32,
-    F64,
-}
-
-impl Scalar {
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "char" | "int8" => Self::I8,
-            "uchar" | "uint8" | "bool" => Self::U8,
-            "short" | "int16" => Self::I16,
-            "ushort" | "uint16" => Self::U16,
-            "int" | "int32" => Self::I32,
-            "uint" | "uint32" => Self::U32,
-            "int64" => Self::I64,
-            "uint64" => Self::U64,
-            "float" | "float32" => Self::F32,
-            "double" | "float64" => Self::F64,
-            _ => return None,
-        })
-    }
-
-    pub fn size(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::I64 | Self::U64 | Self::F64 => 8,
-        }
-    }
-
-    /// The number that `bytes` starts with.
-    #[inline(always)]
-    pub fn decode(self, bytes: &[u8], big_endian: bool) -> f64 {
-        macro_rules! decode {
-            ($type:ty) => {{
-                let bytes = *bytes.first_chunk().expect("callers check the length");
-                (if big_endian { <$type>::from_be_bytes(bytes) } else { <$type>::from_le_bytes(bytes) }) as f64
-            }};
-        }
-        match self {
-            Self::I8 => decode!(i8),
-            Self::U8 => decode!(u8),
-            Self::I16 => decode!(i16),
-            Self::U16 => decode!(u16),
-            Self::I32 => decode!(i32),
-            Self::U32 => decode!(u32),
-            Self::I64 => decode!(i64),
-            Self::U64 => decode!(u64),
-            Self::F32 => decode!(f32),
-            Self::F64 => decode!(f64),
-        }
-    }
-}
+use crate::excerpt::excerpt;
+use crate::formats::scalar::Scalar;
 
 /// What stopped a row from being read.
 pub(super) enum Fault {

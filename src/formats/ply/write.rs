@@ -15,7 +15,11 @@ pub type Field<'a> = (String, Box<dyn Fn(usize) -> f32 + 'a>);
 /// Each field becomes the property `scalar_NAME`, which CloudCompare opens as the scalar field `NAME`.
 pub fn write(out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()> {
     let count = cloud.positions.len();
-    let attributes = [cloud.colors.as_ref().map(Vec::len), cloud.normals.as_ref().map(Vec::len)];
+    let attributes = [
+        cloud.colors.as_ref().map(Vec::len),
+        cloud.normals.as_ref().map(Vec::len),
+        cloud.reflectance.as_ref().map(Vec::len),
+    ];
     if attributes.into_iter().flatten().any(|n| n != count) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "an attribute does not have one value per point"));
     }
@@ -36,6 +40,9 @@ pub fn write(out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()>
     if cloud.normals.is_some() {
         declare(ScalarType::Float, &["nx", "ny", "nz"]);
     }
+    if cloud.reflectance.is_some() {
+        declare(ScalarType::Float, &["reflectance"]);
+    }
     for (name, _) in fields {
         declare(ScalarType::Float, &[&format!("scalar_{name}")]);
     }
@@ -54,6 +61,9 @@ pub fn write(out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()>
         }
         if let Some(normals) = &cloud.normals {
             out.write_all(normals[row].map(f32::to_le_bytes).as_flattened())?;
+        }
+        if let Some(reflectance) = &cloud.reflectance {
+            out.write_all(&reflectance[row].to_le_bytes())?;
         }
         for (_, value) in fields {
             out.write_all(&value(row).to_le_bytes())?;
