@@ -6,11 +6,14 @@ use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::lanes::{Vectors, bits, each, in_lanes, load, min, only, splat};
+use super::shortlist::Shortlist;
 use super::sweep::Sweep;
-use super::{Bounds, LANES, Tree};
+use super::{LANES, Tree};
 
 /// As in MPEG's pc_error, a point has at most this many matches.
 pub const MOST_TIES: usize = 30;
+/// A walk of the tree that measures no more leaves than this is as quick as a shortlist can be.
+const SHORT_WALK: isize = 32;
 
 /// Matches the points of some blocks of `from`. Squared distances within `tolerance` of the least are ties.
 ///
@@ -38,6 +41,7 @@ impl<'a> Reader<'a> {
 fn find_in_lanes<S: Simd>(simd: S, from: &Tree, blocks: Range<usize>, to: &Tree, tolerance: f32) -> Vec<u32> {
     let mut out = Vec::with_capacity(blocks.len() * LANES * 14);
     let mut sweep = Sweep::new(to);
+    let mut far = FarSearch::new(from, blocks.clone(), to, tolerance);
     let mut lanes = Vec::new();
     // Errors vary slowly, so the last block's say how far to look. A wrong guess costs only time.
     let mut guess = 0.0f32;
@@ -54,7 +58,7 @@ fn find_in_lanes<S: Simd>(simd: S, from: &Tree, blocks: Range<usize>, to: &Tree,
                 least = min(least, sweep.gather(simd, points, bounds, reach));
             }
             if !(least + tolerance).simd_le(reach).all_true() {
-                least = walk(simd, &mut sweep, points, bounds, least, tolerance);
+                least = search_far(simd, &mut far, &mut sweep, leaf, least);
             }
             guess = guess.max(least.reduce_max());
             write(simd, &mut sweep, least + tolerance, from.filled(leaf), &mut lanes, &mut out);
@@ -64,35 +68,79 @@ fn find_in_lanes<S: Simd>(simd: S, from: &Tree, blocks: Range<usize>, to: &Tree,
     out
 }
 
-/// Searches the whole tree, given squared distances that the matches are known not to exceed.
-#[simd]
-fn walk<S: Simd>(
-    simd: S,
-    sweep: &mut Sweep,
-    points: Vectors<S>,
-    bounds: Bounds,
-    mut least: f32x8<S>,
+/// Chooses between the two ways to search a whole cloud: a walk of its tree, or a shortlist.
+///
+/// A first shortlist costs a pass over the cloud, so it is made only once long walks have cost as much, and shortlists
+/// are used only while they pay. Costs are counted in leaves, not timed, so the choice is the same on every run.
+struct FarSearch<'a> {
+    from: &'a Tree,
     tolerance: f32,
-) -> f32x8<S> {
+    shortlist: Shortlist<'a>,
+    /// How many leaves the last walk measured.
+    last_walk: isize,
+    /// What long walks have cost or would have, less what shortlists have.
+    credit: isize,
+}
+
+impl<'a> FarSearch<'a> {
+    fn new(from: &'a Tree, blocks: Range<usize>, to: &'a Tree, tolerance: f32) -> Self {
+        let shortlist = Shortlist::new(from, blocks, to, tolerance);
+        Self { from, tolerance, shortlist, last_walk: 0, credit: -filter_cost(to.leaves().len()) }
+    }
+}
+
+/// Testing eight leaves for a shortlist takes about as long as measuring one on a walk.
+fn filter_cost(leaves: usize) -> isize {
+    leaves as isize / 8
+}
+
+/// Searches the whole cloud for a leaf's matches, given squared distances that they are known not to exceed.
+#[simd]
+fn search_far<S: Simd>(simd: S, far: &mut FarSearch, sweep: &mut Sweep, leaf: usize, mut least: f32x8<S>) -> f32x8<S> {
+    let points = far.from.load(simd, leaf);
     if let Some((&slot, _)) = sweep.candidates().next() {
         // The last leaf's match is probably close to this one's.
         least = min(least, Vectors::splat(simd, sweep.tree.position(slot as usize)).minus(points).square());
     }
-    let mut tied = splat(simd, 0.0);
-    sweep.descend(
-        simd,
-        points,
-        bounds,
-        least + tolerance,
-        #[inline(always)]
-        |_, square| {
-            tied = only(square.simd_ge(least), tied) + only(square.simd_le(least + tolerance), splat(simd, 1.0));
-            least = min(least, square);
-            // From very far, a whole cloud can round to one distance. With enough ties, only nearer points matter.
-            tied.simd_ge(MOST_TIES as f32).select(least * (1.0 - f32::EPSILON) - f32::MIN_POSITIVE, least + tolerance)
-        },
-    );
-    least
+    let mut reach = least + far.tolerance;
+    let mut best = Best { least, ties: splat(simd, 0.0), tolerance: far.tolerance };
+    if far.credit > 0 && far.last_walk > SHORT_WALK {
+        let (candidates, tested) = far.shortlist.candidates(simd, leaf);
+        sweep.found = 0;
+        for &candidate in candidates {
+            if let Some(square) = sweep.take(simd, points, candidate as usize, reach) {
+                reach = best.add(simd, square);
+            }
+        }
+        far.credit = far.credit.saturating_add(far.last_walk - filter_cost(tested) - candidates.len() as isize / 2);
+    } else {
+        let bounds = far.from.leaf_bounds(leaf);
+        #[rustfmt::skip]
+        let measured = sweep.descend(simd, points, bounds, reach, #[inline(always)] |_, square| best.add(simd, square));
+        far.last_walk = measured as isize;
+        far.credit = far.credit.saturating_add((far.last_walk - SHORT_WALK).max(0));
+    }
+    best.least
+}
+
+/// Each lane's least squared distance so far, and in how many leaves it was met.
+struct Best<S: Simd> {
+    least: f32x8<S>,
+    ties: f32x8<S>,
+    tolerance: f32,
+}
+
+impl<S: Simd> Best<S> {
+    /// Takes in a leaf's least squares, and gives the reach within which further points matter.
+    #[inline(always)]
+    fn add(&mut self, simd: S, square: f32x8<S>) -> f32x8<S> {
+        let is_tie = square.simd_le(self.least + self.tolerance);
+        self.ties = only(square.simd_ge(self.least), self.ties) + only(is_tie, splat(simd, 1.0));
+        self.least = min(self.least, square);
+        // From very far, a whole cloud can round to one distance. With enough ties, only nearer points matter.
+        let nearer = self.least * (1.0 - f32::EPSILON) - f32::MIN_POSITIVE;
+        self.ties.simd_ge(MOST_TIES as f32).select(nearer, self.least + self.tolerance)
+    }
 }
 
 #[inline(always)]

@@ -8,6 +8,7 @@ pub mod lanes;
 pub mod matches;
 pub mod nearest;
 pub mod neighbors;
+mod shortlist;
 mod split;
 mod sweep;
 #[cfg(test)]
@@ -123,6 +124,10 @@ impl Tree {
 
     pub fn patch_blocks(&self, patch: usize) -> Range<usize> {
         first_block(self.len, patch)..first_block(self.len, patch + 1)
+    }
+
+    fn block_patch(&self, block: usize) -> usize {
+        (block as u64 * self.patches() as u64 / self.blocks() as u64) as usize
     }
 
     /// The leaves of these blocks that hold points.

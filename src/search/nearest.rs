@@ -1,9 +1,9 @@
 //! The k nearest points to one position.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::lanes::{Boxes, Vectors, bits, each, in_lanes};
+use super::lanes::{Boxes, Vectors, bits, each, in_lanes, min, splat};
 use super::{LANES, Tree, scramble};
 
 /// A point found. Orders by distance.
@@ -44,14 +44,25 @@ impl<'a> Nearest<'a> {
 
     /// The nearest points, in no order.
     pub fn search(&mut self, position: [f32; 3]) -> &[Found] {
-        for reach in [self.reach * 1.3, self.reach * 3.0, f32::MAX] {
-            in_lanes!(simd => collect(simd, self, position, reach.min(f32::MAX)));
+        let enough = self.enough(position);
+        for reach in [self.reach * 1.3, self.reach * 3.0, enough] {
+            in_lanes!(simd => collect(simd, self, position, reach.min(enough)));
             if self.found.len() >= self.count {
                 self.reach = self.trim();
                 break;
             }
         }
         &self.found
+    }
+
+    /// A squared radius that surely holds enough points: all of the last search's.
+    fn enough(&self, [x, y, z]: [f32; 3]) -> f32 {
+        if self.found.len() < self.count {
+            return f32::MAX;
+        }
+        let points = self.found.iter().map(|found| self.tree.position(found.slot()));
+        let squares = points.map(|[a, b, c]| (a - x) * (a - x) + (b - y) * (b - y) + (c - z) * (c - z));
+        squares.fold(0.0, f32::max).next_up().min(f32::MAX)
     }
 
     /// Keeps the nearest `count`, and gives the last one's squared distance.
@@ -83,6 +94,7 @@ fn gather_at_front(all: &mut [Found], wanted: impl Fn(&Found) -> bool) -> usize 
 #[simd]
 fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reach: f32) {
     let (tree, point) = (nearest.tree, Vectors::splat(simd, position));
+    let mut block = [Found(0); LANES * LANES];
     nearest.found.clear();
     nearest.pending.push((tree.root(), 0.0));
     while let Some((node, gap)) = nearest.pending.pop() {
@@ -92,15 +104,26 @@ fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reac
         let gaps = Boxes::load(simd, &tree.nodes[node as usize]).gap(Boxes::points(point));
         let near = bits(gaps.simd_le(reach));
         if let Some(children) = tree.children(node) {
-            let first = nearest.pending.len();
-            nearest.pending.extend(each(near).map(|lane| (children[lane], gaps[lane])));
-            nearest.pending[first..].sort_unstable_by_key(|&(_, gap)| !gap.to_bits());
+            // The nearest child is stacked last, so that it draws the reach in first.
+            let closest = near & bits(gaps.simd_eq(gaps.reduce_min()));
+            for group in [near ^ closest, closest] {
+                for lane in each(group.reverse_bits()).map(|lane| LANES - 1 - lane) {
+                    nearest.pending.push((children[lane], gaps[lane]));
+                }
+            }
             continue;
         }
-        let (mut block, mut count) = ([Found(0); LANES * LANES], 0);
+        // From the center of a hollow shape every box is within reach, but hardly a point.
+        if near == u8::MAX && !least_in_block(simd, tree, node as usize, point).simd_le(reach).any_true() {
+            continue;
+        }
+        let mut count = 0;
         for leaf in each(near).map(|lane| node as usize * LANES + lane) {
-            let squares: [f32; LANES] = Vectors::load(simd, &tree.leaves[leaf]).minus(point).square().into();
-            for (slot, square) in ((leaf * LANES) as u32..).zip(squares) {
+            let squares = Vectors::load(simd, &tree.leaves[leaf]).minus(point).square();
+            if !squares.simd_le(reach).any_true() {
+                continue;
+            }
+            for (slot, square) in ((leaf * LANES) as u32..).zip(squares.to_array()) {
                 block[count % block.len()] = Found(u64::from(square.to_bits()) << 32 | u64::from(slot));
                 count +=
                     usize::from((square <= reach) & (nearest.cutoff == u32::MAX || scramble(slot) <= nearest.cutoff));
@@ -113,4 +136,13 @@ fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reac
             reach = if last < reach { last } else { last.next_down() };
         }
     }
+}
+
+#[inline(always)]
+fn least_in_block<S: Simd>(simd: S, tree: &Tree, block: usize, point: Vectors<S>) -> f32x8<S> {
+    let mut least = splat(simd, f32::INFINITY);
+    for leaf in &tree.leaves[block * LANES..][..LANES] {
+        least = min(least, Vectors::load(simd, leaf).minus(point).square());
+    }
+    least
 }

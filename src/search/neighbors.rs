@@ -1,8 +1,9 @@
 //! Each point's neighbors within a radius.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
+use fearless_simd_macros::simd;
 
-use super::lanes::{Vectors, load, only, splat};
+use super::lanes::{Vectors, load, splat};
 use super::sweep::Sweep;
 use super::{LANES, Tree};
 
@@ -13,8 +14,16 @@ pub const MOST: usize = 48;
 pub struct Neighbors<'a> {
     sweep: Sweep<'a>,
     reach: f32,
-    /// The block last approached, and whether few blocks are near it.
-    block: (usize, bool),
+    /// The last leaf's largest squared radius: `reach`, halved as often as it was crowded.
+    guess: f32,
+    approached: Approached,
+}
+
+/// The block whose surroundings the sweep has listed.
+struct Approached {
+    block: usize,
+    reach: f32,
+    few_are_near: bool,
 }
 
 /// The neighborhoods of a leaf's points. Each holds its own point.
@@ -27,35 +36,44 @@ pub struct Neighborhoods<S: Simd> {
 
 impl<'a> Neighbors<'a> {
     pub fn new(tree: &'a Tree, radius: f32) -> Self {
-        Self { sweep: Sweep::new(tree), reach: radius * radius, block: (usize::MAX, false) }
+        let (reach, approached) = (radius * radius, Approached { block: usize::MAX, reach: 0.0, few_are_near: false });
+        Self { sweep: Sweep::new(tree), reach, guess: reach, approached }
     }
 
     #[inline(always)]
     pub fn search<S: Simd>(&mut self, simd: S, leaf: usize) -> Neighborhoods<S> {
-        let (tree, block) = (self.sweep.tree, leaf / LANES);
-        if self.block.0 != block {
-            self.block = (block, self.sweep.approach(simd, tree.block_bounds(simd, block), self.reach));
-        }
+        let tree = self.sweep.tree;
         let (points, bounds) = (tree.load(simd, leaf), tree.leaf_bounds(leaf));
-        let mut found = Neighborhoods { points, reach: splat(simd, self.reach), count: splat(simd, 0.0) };
-        if self.block.1 {
-            self.sweep.gather(simd, points, bounds, self.reach);
-            self.sweep.keep(simd, found.reach);
-            found.add(simd, &self.sweep.squares[..self.sweep.found], 0);
-            if found.reach.simd_eq(self.reach).all_true() {
-                return found;
+        if self.guess == self.reach && self.approach(simd, leaf / LANES) {
+            let (reach, count) = (splat(simd, self.reach), self.sweep.gather_within(simd, points, bounds, self.reach));
+            if count.simd_le(MOST as f32).all_true() {
+                return Neighborhoods { points, reach, count };
             }
-        } else {
-            self.sweep.descend(
-                simd,
-                points,
-                bounds,
-                found.reach,
-                #[inline(always)]
-                |squares, _| found.add(simd, squares, squares.len() - LANES),
-            );
+            let mut found = Neighborhoods::empty(simd, points, self.reach);
+            found.add(simd, &self.sweep.squares[..self.sweep.found], 0);
+            return self.finish(simd, found);
         }
+        search_crowd(simd, self, leaf)
+    }
+
+    /// Lists the blocks within `guess` of this one, unless that is done. False if they are too many to gather from.
+    #[inline(always)]
+    fn approach<S: Simd>(&mut self, simd: S, block: usize) -> bool {
+        let last = &self.approached;
+        let holds = if last.few_are_near { self.guess <= last.reach } else { self.guess >= last.reach };
+        if last.block != block || !holds {
+            let few_are_near = self.sweep.approach(simd, self.sweep.tree.block_bounds(simd, block), self.guess);
+            self.approached = Approached { block, reach: self.guess, few_are_near };
+        }
+        self.approached.few_are_near
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, simd: S, found: Neighborhoods<S>) -> Neighborhoods<S> {
         self.sweep.keep(simd, found.reach);
+        let largest = found.reach.reduce_max();
+        // Doubling undoes halving only for normal numbers.
+        self.guess = if largest > f32::MIN_POSITIVE { largest } else { self.reach };
         found
     }
 
@@ -66,14 +84,50 @@ impl<'a> Neighbors<'a> {
     }
 }
 
+/// Searches where the radius holds very many points, starting from the last leaf's smaller one.
+#[simd]
+fn search_crowd<S: Simd>(simd: S, neighbors: &mut Neighbors, leaf: usize) -> Neighborhoods<S> {
+    let tree = neighbors.sweep.tree;
+    let (points, bounds) = (tree.load(simd, leaf), tree.leaf_bounds(leaf));
+    while neighbors.approach(simd, leaf / LANES) {
+        let (sweep, guess) = (&mut neighbors.sweep, neighbors.guess);
+        sweep.gather(simd, points, bounds, guess);
+        // Only some points within twice the guess were gathered. If even they are too many, the guess was enough.
+        let twice = (2.0 * guess).min(neighbors.reach);
+        let mut found = Neighborhoods::empty(simd, points, twice);
+        found.add(simd, &sweep.squares[..sweep.found], 0);
+        if found.reach.simd_le(guess).all_true() {
+            return neighbors.finish(simd, found);
+        }
+        neighbors.guess = twice;
+    }
+    let mut found = Neighborhoods::empty(simd, points, neighbors.reach);
+    neighbors.sweep.descend(
+        simd,
+        points,
+        bounds,
+        found.reach,
+        #[inline(always)]
+        |squares, _| found.add(simd, squares, squares.len() - LANES),
+    );
+    neighbors.finish(simd, found)
+}
+
 impl<S: Simd> Neighborhoods<S> {
+    #[inline(always)]
+    fn empty(simd: S, points: Vectors<S>, reach: f32) -> Self {
+        Self { points, reach: splat(simd, reach), count: splat(simd, 0.0) }
+    }
+
     /// Counts in the candidates from `first` on, and shrinks the neighborhoods that grow too full.
     #[inline(always)]
     fn add(&mut self, simd: S, squares: &[[f32; LANES]], mut first: usize) -> f32x8<S> {
         loop {
+            let mut within = i32x8::splat(simd, 0);
             for square in &squares[first..] {
-                self.count += only(load(simd, square).simd_le(self.reach), splat(simd, 1.0));
+                within -= load(simd, square).simd_le(self.reach).to_vector();
             }
+            self.count += within.to_float::<f32x8<S>>();
             // Distinct points can be so close that their squared distance is zero. No radius parts those.
             let crowded = self.count.simd_gt(MOST as f32) & self.reach.simd_ge(0.0);
             if !crowded.any_true() {

@@ -3,13 +3,13 @@
 //! [`Sweep::gather`] has almost no branches, and serves wherever few blocks are near.
 //! [`Sweep::descend`] walks the tree, and stays quick at any distance and density.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::lanes::{Boxes, Vectors, bits, each, list, min, splat};
 use super::{Bounds, LANES, Tree};
 
 /// With more blocks than this nearby, walking the tree is quicker.
-const MOST_BLOCKS: usize = 48;
+const MOST_BLOCKS: usize = 64;
 
 /// Buffers for searching one tree, reused from leaf to leaf.
 pub struct Sweep<'a> {
@@ -64,29 +64,54 @@ impl<'a> Sweep<'a> {
     /// Takes the approached blocks' points within `reach` of the leaf's box. Gives each lane's least square.
     #[inline(always)]
     pub fn gather<S: Simd>(&mut self, simd: S, points: Vectors<S>, bounds: Bounds, reach: f32) -> f32x8<S> {
+        self.found = self.list_slots(simd, bounds, reach);
+        let mut least = splat(simd, f32::INFINITY);
+        for (&slot, out) in self.slots[..self.found].iter().zip(&mut self.squares) {
+            let square = Vectors::splat(simd, self.tree.position(slot as usize)).minus(points).square();
+            least = min(least, square);
+            *out = square.into();
+        }
+        least
+    }
+
+    /// Takes the approached blocks' points within `reach` of one of the leaf's. Gives how many each lane reaches.
+    #[inline(always)]
+    pub fn gather_within<S: Simd>(&mut self, simd: S, points: Vectors<S>, bounds: Bounds, reach: f32) -> f32x8<S> {
+        let listed = self.list_slots(simd, bounds, reach);
+        let (tree, slots, squares) = (self.tree, &mut self.slots[..listed], &mut self.squares[..listed]);
+        let (mut kept, mut counts) = (0, i32x8::splat(simd, 0));
+        for index in 0..listed {
+            let slot = slots[index];
+            let square = Vectors::splat(simd, tree.position(slot as usize)).minus(points).square();
+            let within = square.simd_le(reach);
+            (slots[kept], squares[kept]) = (slot, square.into());
+            kept += usize::from(within.any_true());
+            counts -= within.to_vector();
+        }
+        self.found = kept;
+        counts.to_float()
+    }
+
+    /// Lists the approached blocks' slots within `reach` of a box, and says how many they are.
+    #[inline(always)]
+    fn list_slots<S: Simd>(&mut self, simd: S, bounds: Bounds, reach: f32) -> usize {
         let around = Boxes::splat(simd, bounds);
         let (tree, leaves, slots) = (self.tree, &mut self.leaves[..], &mut self.slots[..]);
-        let (mut count, mut found) = (0, 0);
+        let (mut count, mut listed) = (0, 0);
         for &block in &self.blocks {
             let near = Boxes::load(simd, &tree.nodes[block as usize]).gap(around).simd_le(reach);
             count += list(simd, &mut leaves[count..], block * LANES as u32, bits(near));
         }
         for &leaf in &leaves[..count] {
             let near = Boxes::points(Vectors::load(simd, &tree.leaves[leaf as usize])).gap(around).simd_le(reach);
-            found += list(simd, &mut slots[found..], leaf * LANES as u32, bits(near));
+            listed += list(simd, &mut slots[listed..], leaf * LANES as u32, bits(near));
         }
-        let mut least = splat(simd, f32::INFINITY);
-        for (&slot, out) in slots[..found].iter().zip(&mut self.squares) {
-            let square = Vectors::splat(simd, tree.position(slot as usize)).minus(points).square();
-            least = min(least, square);
-            *out = square.into();
-        }
-        self.found = found;
-        least
+        listed
     }
 
     /// Takes every leaf with a point within some lane's `reach`, nearer ones first.
     /// After each, `tighten` sees all squares so far and the leaf's least, and gives the reach to go on with.
+    /// Says how many leaves were measured.
     #[inline(always)]
     pub fn descend<S: Simd>(
         &mut self,
@@ -95,8 +120,9 @@ impl<'a> Sweep<'a> {
         bounds: Bounds,
         mut reach: f32x8<S>,
         mut tighten: impl FnMut(&[[f32; LANES]], f32x8<S>) -> f32x8<S>,
-    ) {
+    ) -> usize {
         let (tree, around) = (self.tree, Boxes::splat(simd, bounds));
+        let mut measured = 0;
         self.found = 0;
         self.pending.push((tree.root(), [0.0; LANES]));
         while let Some((index, gaps)) = self.pending.pop() {
@@ -119,19 +145,19 @@ impl<'a> Sweep<'a> {
                         self.pending.push((children[lane], gaps.into()));
                         continue;
                     }
-                    let least = self.measure(simd, points, index as usize * LANES + lane);
-                    if least.simd_le(reach).any_true() {
-                        self.found += LANES;
+                    measured += 1;
+                    if let Some(least) = self.take(simd, points, index as usize * LANES + lane, reach) {
                         reach = tighten(&self.squares[..self.found], least);
                     }
                 }
             }
         }
+        measured
     }
 
-    /// Writes a leaf's points after the candidates, without counting them in.
+    /// Adds a leaf's points to the candidates, if one is within some lane's `reach`, and then gives each lane's least.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, points: Vectors<S>, leaf: usize) -> f32x8<S> {
+    pub fn take<S: Simd>(&mut self, simd: S, points: Vectors<S>, leaf: usize, reach: f32x8<S>) -> Option<f32x8<S>> {
         let end = self.found + LANES;
         if end > self.slots.len() {
             self.slots.resize(end * 2, 0);
@@ -145,7 +171,11 @@ impl<'a> Sweep<'a> {
             least = min(least, square);
             *out = square.into();
         }
-        least
+        if !least.simd_le(reach).any_true() {
+            return None;
+        }
+        self.found = end;
+        Some(least)
     }
 
     /// Keeps the candidates that are within some lane's `reach`.

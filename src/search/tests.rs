@@ -3,6 +3,7 @@
 use super::lanes::in_lanes;
 use super::nearest::Nearest;
 use super::neighbors::{self, Neighbors};
+use super::shortlist::Shortlist;
 use super::{LANES, Tree, lanes, matches};
 
 pub type Positions = Vec<[f32; 3]>;
@@ -39,9 +40,11 @@ fn clouds(seed: u64) -> Vec<Tree> {
     let floats = make(1700, |point| point);
     let uneven = [make(3500, |point| point.map(|value| 6.0 + value / 500.0)), make(200, |point| point)].concat();
     let stray = [make(200, |point| point), vec![[3e38, -1e9, 0.0]]].concat();
+    let steep =
+        make(4000, |[x, y, z]| [x, y, z].map(|value| 6.0 + (value - 6.0) * ((x + y + z) * 99.0).fract().powi(4)));
     let far = make(200, |[x, y, z]| [x + 500.0, y, z]);
     let (few, one) = (make(5, |point| point), make(40, |_| [1.0; 3]));
-    [grid, sheet, line, floats, uneven, stray, far, few, one].iter().map(|cloud| tree(cloud)).collect()
+    [grid, sheet, line, floats, uneven, stray, far, few, one, steep].iter().map(|cloud| tree(cloud)).collect()
 }
 
 /// Each slot's neighbors, itself included.
@@ -89,18 +92,89 @@ fn neighbors_equal_a_scan() {
     }
 }
 
+fn ties(tree: &Tree, position: [f32; 3], tolerance: f32) -> Vec<usize> {
+    let squares = squares(tree, position);
+    within(&squares, squares.iter().copied().fold(f32::MAX, f32::min) + tolerance)
+}
+
+/// Checks every `step`th point.
+fn assert_matches(from: &Tree, to: &Tree, tolerance: f32, step: usize) {
+    for (slot, found) in all_matches(from, to, tolerance).iter().enumerate().step_by(step) {
+        let ties = ties(to, from.position(slot), tolerance);
+        assert_eq!(found.len(), ties.len().min(matches::MOST_TIES));
+        assert!(found.iter().all(|slot| ties.contains(slot)));
+    }
+}
+
 #[test]
 fn matches_equal_a_scan() {
     let others = clouds(3);
     for from in clouds(2) {
         for (to, tolerance) in others.iter().zip([1e-8, 1e-3].into_iter().cycle()) {
-            for (slot, found) in all_matches(&from, to, tolerance).iter().enumerate().step_by(5) {
-                let squares = squares(to, from.position(slot));
-                let ties = within(&squares, squares.iter().copied().fold(f32::MAX, f32::min) + tolerance);
-                assert_eq!(found.len(), ties.len().min(matches::MOST_TIES));
-                assert!(found.iter().all(|slot| ties.contains(slot)));
-            }
+            assert_matches(&from, to, tolerance, 5);
         }
+    }
+}
+
+fn sphere(seed: u64, count: usize, radius: f32) -> Positions {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut place = |_| {
+        let (z, angle) = (random.f32() * 2.0 - 1.0, random.f32() * std::f32::consts::TAU);
+        let across = (1.0 - z * z).sqrt();
+        [across * angle.cos(), across * angle.sin(), z].map(|value| value * radius)
+    };
+    (0..count).map(&mut place).collect()
+}
+
+/// Hollow shapes, each with a cloud at its center.
+fn hollows() -> [[Tree; 2]; 4] {
+    let cylinder =
+        sphere(1, 9000, 1.0).into_iter().map(|[x, y, z]| [x / x.hypot(y), y / x.hypot(y), z * 0.2]).collect();
+    let line = sphere(2, 3000, 1.0).into_iter().map(|[x, y, z]| [x * 1e-3, y * 1e-3, z * 0.2]).collect();
+    let voxels: Positions = sphere(3, 20_000, 25.0).into_iter().map(|point| point.map(f32::round)).collect();
+    let small_voxels = voxels.iter().map(|point| point.map(|value| value / 1024.0)).collect();
+    let pairs: [[Positions; 2]; 4] = [
+        [sphere(4, 9000, 100.0), sphere(4, 9000, 0.1)],
+        [sphere(5, 9000, 1.0), sphere(6, 3000, 0.1)],
+        [cylinder, line],
+        [voxels, small_voxels],
+    ];
+    pairs.map(|pair| pair.map(|cloud| tree(&cloud)))
+}
+
+#[test]
+fn matches_in_hollow_shapes_equal_a_scan() {
+    for [outer, inner] in hollows() {
+        assert_matches(&inner, &outer, 1e-8, 7);
+        assert_matches(&outer, &inner, 1e-4, 7);
+    }
+}
+
+/// The mean length of the leaves' shortlists, which must hold every tie.
+fn shortlist_length(from: &Tree, to: &Tree) -> usize {
+    let mut shortlist = Shortlist::new(from, 0..from.blocks(), to, 1e-8);
+    let mut lengths = Vec::new();
+    for slot in (0..from.points()).step_by(LANES + 1) {
+        let leaves = in_lanes!(simd => shortlist.candidates(simd, slot / LANES).0);
+        assert!(ties(to, from.position(slot), 1e-8).iter().all(|tie| leaves.contains(&((tie / LANES) as u32))));
+        lengths.push(leaves.len());
+    }
+    lengths.iter().sum::<usize>() / lengths.len()
+}
+
+#[test]
+fn a_shortlist_holds_every_tie_and_few_leaves_of_a_sphere() {
+    let [sphere, ..] = hollows().map(|[outer, inner]| shortlist_length(&inner, &outer));
+    assert!(sphere < 30, "{sphere} of 1,125 leaves");
+}
+
+#[test]
+fn where_rounding_decides_a_match_is_within_rounding_of_the_nearest() {
+    let (outer, inner) = (tree(&sphere(1, 20_000, 1.0)), tree(&sphere(2, 2000, 1e-7)));
+    for (slot, found) in all_matches(&inner, &outer, 0.0).iter().enumerate().step_by(7) {
+        let squares = squares(&outer, inner.position(slot));
+        let least = squares.iter().copied().fold(f32::MAX, f32::min);
+        assert!(!found.is_empty() && found.iter().all(|&slot| squares[slot] <= least * (1.0 + 4.0 * f32::EPSILON)));
     }
 }
 
