@@ -1,5 +1,7 @@
 //! A subjective test's plan: checked, and put in one subject's order.
 
+mod clashes;
+
 use std::collections::BTreeMap;
 
 use fastrand::Rng;

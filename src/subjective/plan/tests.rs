@@ -112,3 +112,38 @@ fn a_faulty_plan_is_refused_by_its_field() {
     }
     assert!(Plan::read("{\"schema\": 1,\n}").unwrap_err().to_string().contains("line 2"));
 }
+
+#[test]
+fn clashing_names_are_found() {
+    let clashes = |trials: &[[&str; 3]]| {
+        let trial = |[content, reference, distorted]: &[&str; 3]| json!({"content": content, "reference": reference, "distorted": distorted});
+        let plan = plan(&[], json!({"trials": trials.iter().map(trial).collect::<Vec<_>>()})).unwrap();
+        plan.clashes(|address| address.trim_start_matches("./").to_owned())
+    };
+    let first = ["bunny", "a.ply", "a1.ply"];
+    assert!(clashes(&[first, first, ["bunny", "a.ply", "a.ply"], ["cube", "b.ply", "b1.ply"]]).is_empty());
+    for (second, expected) in [
+        (["Bunny", "a.ply", "a1.ply"], r#"trials[1].content: "Bunny" is spelled "bunny" in trials[0].content"#),
+        (["bunny", "./a.ply", "a1.ply"], r#"trials[1].reference: "./a.ply" is spelled "a.ply" in trials[0].reference"#),
+        (["bunny", "a.ply", "A1.ply"], r#"trials[1].distorted: "A1.ply" is spelled "a1.ply" in trials[0].distorted"#),
+        (["cube", "a.ply", "a1.ply"], r#"trials[1]: "a1.ply" has the content "cube", but "bunny" in trials[0]"#),
+        (["bunny", "b.ply", "a1.ply"], r#"trials[1]: "a1.ply" has the reference "b.ply", but "a.ply" in trials[0]"#),
+    ] {
+        assert_eq!(clashes(&[first, second, second]), [expected]);
+    }
+}
+
+#[test]
+fn a_plan_of_version_0_1_keeps_its_order_and_its_keys() {
+    let plan = Plan::read(include_str!("../../../tests/golden/0.1.0/viewing-test/plan.json")).unwrap();
+    let stored: Value =
+        serde_json::from_str(include_str!("../../../tests/golden/0.1.0/viewing-test/stored-votes.json")).unwrap();
+    let records = stored["records"].as_array().unwrap();
+    assert_eq!(records.len(), 10);
+    for record in records {
+        let vote = &record["vote"];
+        let schedule = plan.clone().schedule(vote["subject"].as_str().unwrap());
+        assert_eq!(schedule.steps[vote["trial"].as_u64().unwrap() as usize - 1].key, record["key"]);
+        assert_eq!(schedule.reference_left, vote["reference_side"] == "left");
+    }
+}

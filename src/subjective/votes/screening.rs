@@ -39,7 +39,8 @@ pub fn screen(votes: &[Vote]) -> Screening {
         for vote in votes {
             let (subject, deviation) = (subjects.entry(vote.subject.clone()).or_default(), deviation(vote));
             subject.votes += 1;
-            if n * deviation * deviation >= variances * squares {
+            // The recommendation's standard deviation divides by n - 1.
+            if (n - 1.0) * deviation * deviation >= variances * squares {
                 *(if deviation > 0.0 { &mut subject.above } else { &mut subject.below }) += 1;
             }
         }
