@@ -14,6 +14,9 @@ pub enum Error {
     /// A cloud was read, but cannot be scored.
     #[error("{name} cannot be scored: {cause}")]
     Cloud { name: String, cause: &'static str },
+    /// A file of normals does not fit the reference.
+    #[error("cannot take normals from {name}: {cause}")]
+    Normals { name: String, cause: String },
     /// Two Gaussian splats differ in what is not judged.
     #[error(
         "{name} gets no score: its splats differ from the reference's in {what}, and splats are not rendered. Ignore \"splats\" to judge their centers and base colors alone"
@@ -45,7 +48,7 @@ impl Error {
     /// What the error is about.
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::Read(_) | Self::Cloud { .. } => ErrorKind::File,
+            Self::Read(_) | Self::Cloud { .. } | Self::Normals { .. } => ErrorKind::File,
             Self::Splats { .. } => ErrorKind::Splats,
             Self::Option { .. } => ErrorKind::Option,
             Self::Model(_) => ErrorKind::Model,
@@ -56,7 +59,7 @@ impl Error {
     pub fn file(&self) -> Option<&str> {
         match self {
             Self::Read(error) => Some(&error.name),
-            Self::Cloud { name, .. } | Self::Splats { name, .. } => Some(name),
+            Self::Cloud { name, .. } | Self::Normals { name, .. } | Self::Splats { name, .. } => Some(name),
             Self::Option { .. } | Self::Model(_) => None,
         }
     }

@@ -42,4 +42,4 @@ pub use features::metrics::Metrics;
 pub use formats::read;
 pub use model::Scorer;
 pub use report::heat::Map;
-pub use report::{Comparison, Ignore, Options, Reference, Report};
+pub use report::{Comparison, Ignore, Options, Reference, Report, metrics};

@@ -7,6 +7,7 @@ mod info;
 mod input;
 mod journal;
 mod output;
+mod pc_error;
 mod ratings;
 mod score;
 mod scoring;
@@ -51,6 +52,7 @@ enum Command {
     Batch(batch::Args),
     Summary(summary::Args),
     BdRate(bd_rate::Args),
+    PcError(pc_error::Args),
     Votes(votes::Args),
     Train(train::Args),
     Evaluate(evaluate::Args),
@@ -74,7 +76,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn parse(words: impl IntoIterator<Item = OsString>) -> Cli {
-    Cli::try_parse_from(words).unwrap_or_else(|error| {
+    Cli::try_parse_from(pc_error::by_program_name(words)).unwrap_or_else(|error| {
         if !error.use_stderr() {
             error.exit();
         }
@@ -86,7 +88,11 @@ fn parse(words: impl IntoIterator<Item = OsString>) -> Cli {
 
 fn dispatch(cli: Cli) -> Result<Status> {
     output::set_force(cli.force);
-    if let Some(threads) = cli.threads {
+    let threads = match &cli.command {
+        Command::PcError(args) => args.nb_threads.or(cli.threads),
+        _ => cli.threads,
+    };
+    if let Some(threads) = threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     match cli.command {
@@ -95,6 +101,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Batch(args) => batch::run(args),
         Command::Summary(args) => summary::run(args).map(|()| Status::Done),
         Command::BdRate(args) => bd_rate::run(args).map(|()| Status::Done),
+        Command::PcError(args) => pc_error::run(args).map(|()| Status::Done),
         Command::Votes(args) => votes::run(args).map(|()| Status::Done),
         Command::Train(args) => train::run(args).map(|()| Status::Done),
         Command::Evaluate(args) => evaluate::run(args).map(|()| Status::Done),

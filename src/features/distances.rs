@@ -59,6 +59,15 @@ fn piece_blocks(tree: &Tree, piece: usize) -> Range<usize> {
     tree.patch_blocks(patches.start).start..tree.patch_blocks(patches.end - 1).end
 }
 
+pub fn piece_leaves(tree: &Tree, piece: usize) -> Range<usize> {
+    tree.block_leaves(piece_blocks(tree, piece))
+}
+
+/// Finds the matches of every piece of `from`.
+pub fn find_all_matches(from: &Shape, to: &Shape, tolerance: f32) -> Vec<Vec<u32>> {
+    parallel::map(0..pieces(from), |piece| find_matches(from, piece, to, tolerance))
+}
+
 /// Finds the matches of one piece of `from`.
 pub fn find_matches(from: &Shape, piece: usize, to: &Shape, tolerance: f32) -> Vec<u32> {
     matches::find(&from.tree, piece_blocks(&from.tree, piece), &to.tree, tolerance)
@@ -82,10 +91,6 @@ pub struct Pooled {
     pub patches: Vec<Distances>,
     /// Each slot's distance to its match, in units of the reference's radius.
     pub distances: Vec<f32>,
-    /// The mean squared error in position (in the file's units), Y, Cb and Cr.
-    pub errors: [f64; 4],
-    /// The largest squared distance, in the file's units.
-    pub largest: f32,
 }
 
 impl<'a> Matched<'a> {
@@ -95,8 +100,7 @@ impl<'a> Matched<'a> {
 
     /// One piece's leaves, and a reader of their matches.
     pub fn piece(&self, piece: usize) -> (Range<usize>, Reader<'a>) {
-        let tree = &self.from.0.tree;
-        (tree.block_leaves(piece_blocks(tree, piece)), Reader(&self.matches[piece]))
+        (piece_leaves(&self.from.0.tree, piece), Reader(&self.matches[piece]))
     }
 
     pub fn pool(&self) -> Pooled {
@@ -108,12 +112,7 @@ impl<'a> Matched<'a> {
             shares,
             |(piece, distances)| in_lanes!(simd => pool_piece(simd, self, piece, distances.unwrap_or_default())),
         );
-        for part in parts {
-            pooled.patches.extend(part.patches);
-            pooled.errors = [0, 1, 2, 3].map(|index| pooled.errors[index] + part.errors[index]);
-            pooled.largest = pooled.largest.max(part.largest);
-        }
-        pooled.errors = pooled.errors.map(|sum| sum / tree.points() as f64);
+        pooled.patches = parts.concat();
         pooled.distances.truncate(tree.points());
         pooled
     }
@@ -125,7 +124,7 @@ impl<'a> Matched<'a> {
             for leaf in leaves {
                 let ties = reader.leaf();
                 let found: Distances<[f32; LANES]> = in_lanes!(simd => {
-                    let found = compare(simd, self, leaf, ties.clone()).distances;
+                    let found = compare(simd, self, leaf, ties.clone());
                     Distances::from_fn(|attribute| found.get(attribute).into())
                 });
                 let mut unseen = u8::MAX;
@@ -141,51 +140,39 @@ impl<'a> Matched<'a> {
 }
 
 #[simd]
-fn pool_piece<S: Simd>(simd: S, matched: &Matched, piece: usize, distances: &mut [[f32; LANES]]) -> Pooled {
+fn pool_piece<S: Simd>(simd: S, matched: &Matched, piece: usize, distances: &mut [[f32; LANES]]) -> Vec<Distances> {
     let tree = &matched.from.0.tree;
     let (leaves, mut reader) = matched.piece(piece);
-    let mut pooled = Pooled::default();
-    let mut largest = splat(simd, 0.0);
+    let mut patches = Vec::new();
     for patch in piece_patches(tree, piece) {
-        let zero = splat(simd, 0.0);
-        let (mut sums, mut errors) = (Distances::from_fn(|_| zero), [zero; 4]);
+        let mut sums = Distances::from_fn(|_| splat(simd, 0.0));
         for leaf in tree.block_leaves(tree.patch_blocks(patch)) {
             let (found, filled) = (compare(simd, matched, leaf, reader.leaf()), mask(simd, tree.filled(leaf)));
-            sums.color += only(filled, found.distances.color);
-            sums.curvature += only(filled, found.distances.curvature);
-            sums.roughness += only(filled, found.distances.roughness);
-            sums.geometry += only(filled, found.distances.geometry);
-            for (sum, error) in errors.iter_mut().zip(found.errors) {
-                *sum += only(filled, error);
-            }
-            largest = crate::search::lanes::max(largest, only(filled, found.errors[0]));
-            distances[leaf - leaves.start] = found.distances.geometry.into();
+            sums.color += only(filled, found.color);
+            sums.curvature += only(filled, found.curvature);
+            sums.roughness += only(filled, found.roughness);
+            sums.geometry += only(filled, found.geometry);
+            distances[leaf - leaves.start] = found.geometry.into();
         }
         let count = tree.patch_slots(patch).len() as f32;
-        pooled.patches.push(Distances::from_fn(|attribute| sums.get(attribute).reduce_sum() / count));
-        for (total, sums) in pooled.errors.iter_mut().zip(errors) {
-            *total += f64::from(sums.reduce_sum());
-        }
+        patches.push(Distances::from_fn(|attribute| sums.get(attribute).reduce_sum() / count));
     }
-    pooled.largest = largest.reduce_max();
-    pooled
+    patches
 }
 
 /// A leaf's points against their matches.
-struct Compared<S: Simd> {
-    distances: Distances<f32x8<S>>,
-    /// As in [`Pooled::errors`].
-    errors: [f32x8<S>; 4],
-}
-
 #[inline(always)]
-fn compare<S: Simd>(simd: S, matched: &Matched, leaf: usize, ties: impl Iterator<Item = (usize, u8)>) -> Compared<S> {
+fn compare<S: Simd>(
+    simd: S,
+    matched: &Matched,
+    leaf: usize,
+    ties: impl Iterator<Item = (usize, u8)>,
+) -> Distances<f32x8<S>> {
     let ((from, from_surface), (to, to_surface)) = (matched.from, matched.to);
     let (zero, has_color) = (splat(simd, 0.0), matched.has_color());
     let points = from.tree.load(simd, leaf);
     let (mut square, mut curvature, mut roughness) = (splat(simd, f32::MAX), zero, zero);
-    // Two 16-bit sums to a lane: red and blue; green and the count.
-    let (mut red_blue, mut green_count) = (u32x8::splat(simd, 0), u32x8::splat(simd, 0));
+    let mut colors = TiedSums::new(simd);
     for (slot, lanes) in ties {
         let tied = mask(simd, lanes);
         let offset = Vectors::splat(simd, to.tree.position(slot)).minus(points);
@@ -194,11 +181,9 @@ fn compare<S: Simd>(simd: S, matched: &Matched, leaf: usize, ties: impl Iterator
         let [curvatures, roughnesses] = to_surface.leaf(slot / LANES);
         curvature += only(tied, splat(simd, curvatures[slot % LANES]));
         roughness += only(tied, splat(simd, roughnesses[slot % LANES]));
-        let (color, tied) = (to.colors.get(slot).map_or(0, |&color| color), tied.to_vector().bitcast::<u32x8<S>>());
-        red_blue += tied & (color & 0xff00ff);
-        green_count += tied & (color >> 8 & 0xff | 0x10000);
+        colors.add(to.colors.get(slot).map_or(0, |&color| color), lanes);
     }
-    let count = field(green_count, 16, 0xffff);
+    let count = colors.count();
     let [curvatures, roughnesses] = from_surface.leaf(leaf);
     let mut distances = Distances {
         color: zero,
@@ -206,25 +191,54 @@ fn compare<S: Simd>(simd: S, matched: &Matched, leaf: usize, ties: impl Iterator
         roughness: (load(simd, roughnesses) - roughness / count).abs() / matched.unit,
         geometry: square.sqrt() / matched.unit,
     };
-    let mut errors = [square, zero, zero, zero];
     if has_color {
-        let own = u32x8::from_slice(simd, &from.colors[leaf * LANES..][..LANES]);
-        let own = Vectors { x: field(own, 0, 0xff), y: field(own, 8, 0xff), z: field(own, 16, 0xff) };
-        let mean = Vectors {
-            x: field(red_blue, 0, 0xffff) / count,
-            y: field(green_count, 0, 0xffff) / count,
-            z: field(red_blue, 16, 0xffff) / count,
-        };
-        let Vectors { x, y, z } = own.minus(mean);
+        let own = unpack_lanes(u32x8::from_slice(simd, &from.colors[leaf * LANES..][..LANES]));
+        let Vectors { x, y, z } = own.minus(colors.mean());
         distances.color = (x.abs() + y.abs() + z.abs()) / 3.0;
-        let error =
-            own.minus(Vectors { x: (mean.x + 0.5).floor(), y: (mean.y + 0.5).floor(), z: (mean.z + 0.5).floor() });
-        for (out, weights) in errors[1..].iter_mut().zip(super::color::BT709) {
-            let channel = error.dot(Vectors::splat(simd, weights.map(|weight| weight as f32 / 10_000.0)));
-            *out = channel * channel;
+    }
+    distances
+}
+
+/// The sum of the colors of each lane's matches, with two 16-bit sums to a word.
+pub struct TiedSums<S: Simd> {
+    red_blue: u32x8<S>,
+    green_count: u32x8<S>,
+}
+
+impl<S: Simd> TiedSums<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { red_blue: u32x8::splat(simd, 0), green_count: u32x8::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, color: u32, lanes: u8) {
+        let tied = mask(self.red_blue.simd, lanes).to_vector().bitcast::<u32x8<S>>();
+        self.red_blue += tied & (color & 0xff00ff);
+        self.green_count += tied & (color >> 8 & 0xff | 0x10000);
+    }
+
+    #[inline(always)]
+    fn count(&self) -> f32x8<S> {
+        field(self.green_count, 16, 0xffff)
+    }
+
+    /// Red, green and blue.
+    #[inline(always)]
+    pub fn mean(&self) -> Vectors<S> {
+        let count = self.count();
+        Vectors {
+            x: field(self.red_blue, 0, 0xffff) / count,
+            y: field(self.green_count, 0, 0xffff) / count,
+            z: field(self.red_blue, 16, 0xffff) / count,
         }
     }
-    Compared { distances, errors }
+}
+
+/// The red, green and blue of eight packed colors.
+#[inline(always)]
+pub fn unpack_lanes<S: Simd>(colors: u32x8<S>) -> Vectors<S> {
+    Vectors { x: field(colors, 0, 0xff), y: field(colors, 8, 0xff), z: field(colors, 16, 0xff) }
 }
 
 /// Some bits of each lane, as a float.

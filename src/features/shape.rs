@@ -9,6 +9,10 @@ use crate::search::{Bounds, Tree};
 pub const NEIGHBORS: usize = 12;
 /// How many points the radius and the extent are estimated from.
 const SAMPLES: usize = 2048;
+/// How many points tell whether a cloud lies on a grid.
+const GRID_SAMPLES: usize = 128;
+/// To pc_error, squared distances that differ by less than this are ties, whatever the unit.
+const MPEG_TOLERANCE: f32 = 1e-8;
 
 #[derive(Serialize, Deserialize)]
 pub struct Shape {
@@ -16,14 +20,19 @@ pub struct Shape {
     /// Each slot's red, green and blue, from the lowest byte up, in whole leaves. Empty without color.
     #[serde(with = "crate::packed")]
     pub colors: Vec<u32>,
+    /// Each slot's reflectance, as the file stored it. Empty if it has none.
+    #[serde(with = "crate::packed")]
+    pub reflectance: Vec<f32>,
     pub radius: f32,
     /// The bounding box, stray points aside.
     pub extent: Bounds,
+    tolerance: f32,
 }
 
 impl Shape {
     pub fn new(tree: Tree, colors: Vec<u32>) -> Self {
-        Self { radius: radius(&tree), extent: extent(&tree), tree, colors }
+        let (radius, extent) = (radius(&tree), extent(&tree));
+        Self { tolerance: tolerance(&tree, radius, extent), radius, extent, tree, colors, reflectance: Vec::new() }
     }
 
     pub fn has_color(&self) -> bool {
@@ -37,8 +46,35 @@ impl Shape {
 
     /// Squared distances to this cloud's points that differ by less than this are ties.
     pub fn tolerance(&self) -> f32 {
-        1e-8 * self.radius * self.radius
+        self.tolerance
     }
+}
+
+/// Ties are all but exact, except on a scaled grid, where rounding has parted distances that were equal.
+fn tolerance(tree: &Tree, radius: f32, extent: Bounds) -> f32 {
+    let exact = 1e-8 * radius * radius;
+    let largest = extent.min.into_iter().chain(extent.max).map(f32::abs).fold(0.0, f32::max);
+    // About what rounding the coordinates does to a squared distance of one radius.
+    let rounding = f32::EPSILON * largest * radius;
+    // On a fine grid, pc_error's tolerance would join distances that truly differ.
+    let on_grid = MPEG_TOLERANCE.min(64.0 * rounding).min(radius * radius / 256.0);
+    if on_grid > exact && has_many_ties(tree, on_grid.min(4.0 * rounding)) { on_grid } else { exact }
+}
+
+/// Whether the squared distances to a point's neighbors differ by less than `width` far more often than by a little
+/// more. Only points on a grid do that.
+fn has_many_ties(tree: &Tree, width: f32) -> bool {
+    let mut nearest = Nearest::new(tree, NEIGHBORS + 1);
+    let (mut tied, mut nearly_tied) = (0, 0);
+    for slot in tree.spread(GRID_SAMPLES) {
+        let mut found = nearest.search(tree.position(slot)).to_vec();
+        found.sort_unstable();
+        for gap in found.windows(2).map(|pair| pair[1].square() - pair[0].square()) {
+            tied += usize::from(gap <= width);
+            nearly_tied += usize::from(gap > width && gap <= 2.0 * width);
+        }
+    }
+    tied > 3 * nearly_tied + GRID_SAMPLES / 8
 }
 
 /// A little over the trimmed mean distance to the 12th neighbor.

@@ -3,6 +3,8 @@
 pub mod heat;
 pub mod heatmap;
 mod maps;
+mod metrics;
+mod normals;
 mod options;
 mod pair;
 mod prepared;
@@ -16,8 +18,9 @@ use std::sync::Arc;
 
 pub use crate::features::Direction;
 pub use maps::{Maps, PointMaps};
+pub use metrics::metrics;
 pub use options::{Ignore, Options, Settings};
-pub use prepared::Prepared;
+pub use prepared::{Duplicates, Prepared};
 pub use regions::{Cause, Region};
 pub use result::{Fault, FaultCode, Grade, Report, Summary};
 
@@ -86,7 +89,7 @@ impl Reference {
     ) -> Result<Comparison, Error> {
         options.check()?;
         let pair = Pair { reference: self.clone(), distorted, findings };
-        let (mut features, metrics, patches, notes) = pair.measure(options.peak);
+        let (mut features, metrics, patches, notes) = pair.measure(options);
         if options.ignores(Ignore::Color) {
             features.retain(|feature, _| !feature.needs_color());
         }

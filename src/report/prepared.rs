@@ -28,30 +28,31 @@ pub struct Prepared {
     notes: Vec<String>,
 }
 
+/// What becomes of the points that share a position.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Duplicates {
+    KeepAll,
+    KeepFirst,
+    /// The first stays, with their mean color and reflectance.
+    Average,
+}
+
 impl Prepared {
     /// Fails if the cloud is empty, or breaks a promise of [`Cloud`].
     pub fn new(cloud: Cloud) -> Result<Self, Error> {
+        Self::with_duplicates(cloud, Duplicates::Average)
+    }
+
+    /// Like [`Self::new`]. Only the metrics can be measured on a cloud that keeps all its duplicates.
+    pub(crate) fn with_duplicates(mut cloud: Cloud, duplicates: Duplicates) -> Result<Self, Error> {
         let (name, convention) = (cloud.name.clone(), cloud.convention());
         let refuse = |cause| Error::Cloud { name: name.to_string(), cause };
         check(&cloud).map_err(refuse)?;
-        let Cloud { origin, positions, mut colors, mut normals, dropped, notes, .. } = cloud;
-        let mut merged = Vec::new();
+        let merged = merge_duplicates(&mut cloud, duplicates);
+        let Cloud { origin, positions, colors, normals, reflectance, dropped, notes, .. } = { cloud };
         let mut kept = vec![true; positions.len()];
-        for group in merge::groups(&positions).iter() {
-            let first = group.clone().min().unwrap_or_default();
-            if let Some(colors) = &mut colors {
-                let sum = |channel: usize| group.clone().map(|row| u64::from(colors[row][channel])).sum::<u64>();
-                colors[first] = [0, 1, 2].map(|channel| (sum(channel) / group.len() as u64) as u8);
-            }
-            if let Some(normals) = &mut normals {
-                // A mean could cancel out, and the first would depend on the order of the rows.
-                let choice = group.clone().map(|row| normals[row]).max_by_key(|normal| normal.map(f32::to_bits));
-                normals[first] = choice.unwrap_or_default();
-            }
-            for row in group.filter(|&row| row != first) {
-                kept[row] = false;
-                merged.push([row as u32, first as u32]);
-            }
+        for &[row, _] in &merged {
+            kept[row as usize] = false;
         }
         let (tree, rows) = Tree::new(positions.into_iter().zip(0..).filter(|&(_, row)| kept[row as usize]));
         let colors = colors.map_or_else(Vec::new, |colors| {
@@ -62,10 +63,12 @@ impl Prepared {
             }
             packed
         });
-        let normals = normals.map_or_else(Vec::new, |normals| rows.iter().map(|&row| normals[row as usize]).collect());
-        let shape = Shape::new(tree, colors);
+        let normals = by_slot(normals, &rows);
+        let mut shape = Shape::new(tree, colors);
+        shape.reflectance = by_slot(reflectance, &rows);
         // Beyond these sizes, squared distances vanish or overflow.
-        if rows.len() > 1 && !(1e-12..1e13).contains(&shape.extent.longest_side()) {
+        let size = shape.extent.longest_side();
+        if size > 0.0 && !(1e-12..1e13).contains(&size) {
             return Err(refuse("its size is not between 1e-12 and 1e13. Give both clouds in another unit"));
         }
         Ok(Self { name, origin, convention, shape, normals, rows, merged, dropped, notes })
@@ -73,13 +76,14 @@ impl Prepared {
 
     /// The cloud again, in the file's order. Points that share a position share their merged color.
     pub fn to_cloud(&self) -> Cloud {
-        let Shape { tree, colors, .. } = &self.shape;
+        let Shape { tree, colors, reflectance, .. } = &self.shape;
         Cloud {
             name: self.name.clone(),
             origin: self.origin,
             positions: self.by_row((0..tree.points()).map(|slot| tree.position(slot))),
             colors: self.shape.has_color().then(|| self.by_row(colors.iter().copied().map(color::unpack))),
             normals: (!self.normals.is_empty()).then(|| self.by_row(self.normals.iter().copied())),
+            reflectance: (!reflectance.is_empty()).then(|| self.by_row(reflectance.iter().copied())),
             dropped: self.dropped,
             notes: self.notes.clone(),
             ..Cloud::default()
@@ -89,6 +93,15 @@ impl Prepared {
     /// How many finite points the file holds, duplicates included.
     pub fn points(&self) -> usize {
         self.rows.len() + self.merged.len()
+    }
+
+    /// How many of the file's rows each slot stands for.
+    pub fn weights(&self) -> Vec<u32> {
+        let mut by_row = vec![1; self.points()];
+        for &[_, kept] in &self.merged {
+            by_row[kept as usize] += 1;
+        }
+        by_slot(Some(by_row), &self.rows)
     }
 
     /// Lays a value per slot out as a value per row.
@@ -126,14 +139,49 @@ impl Prepared {
     }
 }
 
+fn by_slot<T: Copy>(by_row: Option<Vec<T>>, rows: &[u32]) -> Vec<T> {
+    by_row.map_or_else(Vec::new, |values| rows.iter().map(|&row| values[row as usize]).collect())
+}
+
+/// Gives each row to leave out, with the row that takes it in: the first at that position, as in pc_error.
+fn merge_duplicates(cloud: &mut Cloud, duplicates: Duplicates) -> Vec<[u32; 2]> {
+    let mut merged = Vec::new();
+    if duplicates == Duplicates::KeepAll {
+        return merged;
+    }
+    for group in merge::groups(&cloud.positions).iter() {
+        let first = group.clone().min().unwrap_or_default();
+        merged.extend(group.clone().filter(|&row| row != first).map(|row| [row as u32, first as u32]));
+        if duplicates == Duplicates::KeepFirst {
+            continue;
+        }
+        if let Some(colors) = &mut cloud.colors {
+            let sum = |channel: usize| group.clone().map(|row| u64::from(colors[row][channel])).sum::<u64>();
+            colors[first] = [0, 1, 2].map(|channel| (sum(channel) / group.len() as u64) as u8);
+        }
+        if let Some(reflectance) = &mut cloud.reflectance {
+            let values = group.clone().map(|row| f64::from(reflectance[row]));
+            let mean = values.clone().sum::<f64>() / group.len() as f64;
+            // pc_error knows only whole numbers, and rounds their mean down.
+            let whole = values.clone().all(|value| value.fract() == 0.0);
+            reflectance[first] = if whole { mean.floor() } else { mean } as f32;
+        }
+    }
+    merged
+}
+
 fn check(cloud: &Cloud) -> Result<(), &'static str> {
     let count = cloud.positions.len();
-    let lengths = [cloud.colors.as_ref().map(Vec::len), cloud.normals.as_ref().map(Vec::len)];
+    let lengths = [
+        cloud.colors.as_ref().map(Vec::len),
+        cloud.normals.as_ref().map(Vec::len),
+        cloud.reflectance.as_ref().map(Vec::len),
+    ];
     match count {
         0 => Err("it has no points"),
         _ if count > i32::MAX as usize => Err("it has too many points"),
         _ if lengths.into_iter().flatten().any(|length| length != count) => {
-            Err("its colors or normals are not one to a point")
+            Err("its colors, normals or reflectance are not one to a point")
         }
         _ if !cloud.positions.as_flattened().iter().fold(true, |all, value| all & value.is_finite()) => {
             Err("it has a position that is not finite")

@@ -2,11 +2,11 @@
 
 use super::sizes;
 use crate::features::Feature;
+use crate::features::metrics::Metrics;
 use crate::report::Report;
 use crate::table::{Row, Table};
 
-const LEADING: &str = "score score_low score_high error reference_points distorted_points bits_per_point \
-    d1_psnr d2_psnr y_psnr cb_psnr cr_psnr hausdorff peak d1_mse d2_mse y_mse cb_mse cr_mse";
+const LEADING: &str = "score score_low score_high error reference_points distorted_points bits_per_point";
 const TRAILING: &str = "notes version schema";
 
 /// A pair's report, or why it has none.
@@ -17,8 +17,11 @@ pub type Outcome = Result<Report, String>;
 /// Every figure has its column even if no row has the figure, so that tables can be joined end to end.
 pub fn table(pairs: &Table, outcomes: &[Outcome]) -> Table {
     let names = |list: &'static str| list.split_whitespace().map(String::from);
-    let added: Vec<String> =
-        names(LEADING).chain(Feature::all().map(|feature| feature.to_string())).chain(names(TRAILING)).collect();
+    let added: Vec<String> = names(LEADING)
+        .chain(Metrics::columns())
+        .chain(Feature::all().map(|feature| feature.to_string()))
+        .chain(names(TRAILING))
+        .collect();
 
     // Earlier results give way to the new ones. Any other column with one of our names is the user's, and stays.
     let earlier = ["score_low", "score_high"].iter().all(|name| pairs.column(name).is_some());

@@ -17,10 +17,9 @@ fn scaled(cloud: &Cloud, factor: f32) -> Cloud {
 fn assert_finite(report: &Value) {
     let figures = ["features", "metrics", "models"].iter().flat_map(|part| report[part].as_object().unwrap());
     for (name, _) in figures.filter(|(_, value)| value.is_null()) {
-        assert!(
-            name.ends_with("_psnr") && report["metrics"][name.replace("_psnr", "_mse")] == 0.0,
-            "{name} in {report}"
-        );
+        let channels = if name == "yuv_psnr" { vec!["y_psnr", "cb_psnr", "cr_psnr"] } else { vec![name.as_str()] };
+        let has_no_error = |psnr: &&str| report["metrics"][psnr.replace("_psnr", "_mse")] == 0.0;
+        assert!(name.ends_with("_psnr") && channels.iter().any(has_no_error), "{name} in {report}");
     }
     let scores =
         [&report["interval"][0], &report["score"], &report["interval"][1]].map(|score| score.as_f64().unwrap());

@@ -9,5 +9,6 @@ mod lab;
 mod learning;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod pc_error;
 mod score;
 mod votes;

@@ -27,7 +27,12 @@ fn csv_holds_every_figure_of_the_json() {
     assert_eq!(report["metrics"]["peak"], 255.0);
     assert_eq!(report["score"], numbers(&table, "score")[0]);
     for (name, value) in ["features", "metrics"].iter().flat_map(|part| report[part].as_object().unwrap()) {
-        assert_eq!(*value, numbers(&table, name)[0], "{name}");
+        match value.as_object() {
+            Some(one_way) => one_way.iter().for_each(|(figure, value)| {
+                assert_eq!(*value, numbers(&table, &format!("{name}.{figure}"))[0], "{name}.{figure}");
+            }),
+            None => assert_eq!(*value, numbers(&table, name)[0], "{name}"),
+        }
     }
     assert_eq!(texts(&lab.run("score ref.ply ref.ply --csv").table(), "d1_psnr"), ["inf"]);
 }
