@@ -28,6 +28,7 @@ mod packed;
 pub mod parallel;
 pub mod report;
 pub mod search;
+pub mod shrink;
 pub mod study;
 pub mod subjective;
 pub mod table;

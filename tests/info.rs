@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -36,6 +37,44 @@ fn real_files_give_their_expected_values_or_are_refused() {
             }
         }
     }
+}
+
+#[test]
+#[ignore = "needs the outside data"]
+fn other_formats_give_the_figures_of_independent_readers() {
+    let folder = common::shared().join("formats");
+    let mut table = csv::Reader::from_path(folder.join("expected.csv")).unwrap();
+    let rows: Vec<HashMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
+    assert!(rows.len() >= 39);
+    let mut wrong = Vec::new();
+    for row in rows {
+        let name = &row["file"];
+        let output = info(&folder.join(name), &["--json"]);
+        let Ok(found) = serde_json::from_slice::<Value>(&output.stdout) else {
+            wrong.push(String::from_utf8_lossy(&output.stderr).into_owned());
+            continue;
+        };
+        let mut expect = |column: &str, found: &Value, slack: fn(f64) -> f64| {
+            // A LAS file whose colors are all zero has none.
+            let expected =
+                row[column].parse::<f64>().ok().filter(|_| !(name.contains("zero-color") && found.is_null()));
+            let agrees = match (expected, found.as_f64()) {
+                (Some(expected), Some(found)) => (found - expected).abs() <= slack(expected.abs()),
+                (expected, found) => expected == found,
+            };
+            wrong.extend((!agrees).then(|| format!("{name}: {column} is {found}")));
+        };
+        expect("points", &found["points"], |_| 0.0);
+        expect("mean_reflectance", &found["mean_reflectance"], |mean| 1e-6 * mean);
+        // The table has the top byte of 16-bit colors, where `info` has the exact level.
+        let color_slack: fn(f64) -> f64 = if row["remark"].contains("16-bit color") { |_| 1.0 } else { |_| 1e-4 };
+        for (index, (axis, channel)) in [("x", "red"), ("y", "green"), ("z", "blue")].into_iter().enumerate() {
+            expect(&format!("min_{axis}"), &found["min"][index], |size| (1e-7 * size).clamp(1e-12, 1e-5));
+            expect(&format!("max_{axis}"), &found["max"][index], |size| (1e-7 * size).clamp(1e-12, 1e-5));
+            expect(&format!("mean_{channel}"), &found["mean_color"][index], color_slack);
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

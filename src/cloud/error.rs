@@ -49,6 +49,8 @@ pub enum Cause {
     HeaderLine { format: &'static str, line: usize, text: String },
     #[error("the header has no format line")]
     NoFormat,
+    #[error("line {line} {problem}")]
+    Line { line: usize, problem: String },
     #[error("the header declares {0} twice")]
     Twice(String),
     #[error("the file has no points")]
@@ -78,6 +80,23 @@ pub enum Cause {
 const HINT: &str = if super::IN_BROWSER { " in a browser. The command line takes larger clouds" } else { "" };
 
 impl Cause {
+    /// A fault that a reader or its library found. Its words may quote the file.
+    #[cfg(feature = "formats")]
+    pub(crate) fn damaged(fault: impl std::fmt::Display) -> Self {
+        Self::Damaged(crate::excerpt::excerpt(fault.to_string()))
+    }
+
+    /// Refuses rows of one length that `available` bytes cannot hold.
+    #[cfg(feature = "formats")]
+    pub(crate) fn check_room(rows: usize, row_length: u64, available: u64) -> Result<(), Self> {
+        match available.checked_div(row_length) {
+            Some(whole) if whole < rows as u64 => {
+                Err(Self::Truncated { element: "point".into(), row: whole + 1, rows: rows as u64 })
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn in_file(self, name: &str) -> ReadError {
         ReadError { name: name.to_owned(), cause: self }
     }

@@ -71,9 +71,7 @@ pub(super) fn format(name: &str, start: &[u8]) -> Result<Format, Cause> {
     if let Some(format) = by_signature(start, &text) {
         return Ok(format);
     }
-    let name = name.to_ascii_lowercase();
-    // An address may go on after the file's name.
-    let name = name.split_once('?').map_or(&*name, |(path, _)| path);
+    let name = &file_name(name);
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     // Floats can begin like anything, so a sweep is recognized before the formats that are refused.
     if extension == "bin"
@@ -104,6 +102,12 @@ pub(super) fn format(name: &str, start: &[u8]) -> Result<Format, Cause> {
         _ if is_table(&text) => Ok(Format::Xyz),
         _ => Err(Cause::UnknownFormat),
     }
+}
+
+/// In lowercase, and without the query that an address may end in.
+pub(super) fn file_name(name: &str) -> String {
+    let is_address = name.contains("://") || name.rsplit_once('?').is_some_and(|(_, query)| query.contains('='));
+    name.split_once('?').filter(|_| is_address).map_or(name, |(path, _)| path).to_ascii_lowercase()
 }
 
 /// The text after a byte-order mark and blanks.
@@ -161,7 +165,8 @@ fn refuse_known(start: &[u8], text: &str) -> Result<(), Cause> {
 fn is_table(text: &str) -> bool {
     let mut has_names = false;
     for line in text.split(['\n', '\r']).take(200) {
-        let cells: Vec<_> = line.split([' ', '\t', ',', ';', '"', '/', '#']).filter(|cell| !cell.is_empty()).collect();
+        let cells: Vec<_> =
+            line.split([' ', '\t', ',', ';', '"', '/', '#', '(', '[']).filter(|cell| !cell.is_empty()).collect();
         if super::layout::Layout::names_position(&cells) {
             return true;
         }
@@ -174,13 +179,17 @@ fn is_table(text: &str) -> bool {
     false
 }
 
+pub(super) fn is_beyond_a_sweep(value: f32) -> bool {
+    value.is_finite() && value.abs() > 1e8
+}
+
 /// A sweep has no header, so its numbers must look like one's. Two in five of a bitstream's would be huge.
 fn sweep(name: &str, start: &[u8]) -> Option<Format> {
     let values: Vec<f32> = start.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
     let sizes = values.iter().filter(|value| value.is_finite() && **value != 0.0).map(|value| value.abs());
     let is_text = start.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
     let tiny = sizes.clone().filter(|&size| size < 1e-20).count();
-    if is_text || sizes.clone().any(|size| size > 1e8) || 4 * tiny >= sizes.count() {
+    if is_text || sizes.clone().any(is_beyond_a_sweep) || 4 * tiny >= sizes.count() {
         return None;
     }
     let column = |index: usize, width: usize| values.iter().skip(index).step_by(width);
@@ -191,5 +200,6 @@ fn sweep(name: &str, start: &[u8]) -> Option<Format> {
     let (format, width) =
         if name.ends_with(".pcd.bin") || has_rings { (Format::NuScenes, 5) } else { (Format::Kitti, 4) };
     // With rows of another width, coordinates would turn up as negative intensities.
-    (values.len() >= width && !column(3, width).any(|&intensity| intensity < 0.0)).then_some(format)
+    let negative = column(3, width).filter(|&&intensity| intensity < 0.0).count();
+    (values.len() >= width && negative <= 2 + values.len() / width / 20).then_some(format)
 }

@@ -1,7 +1,7 @@
 //! A body's numbers, one after another, from text or from bytes.
 
 use crate::excerpt::excerpt;
-use crate::formats::scalar::Scalar;
+use crate::formats::scalar::{Scalar, is_microsoft_nan};
 
 /// What stopped a row from being read.
 pub(super) enum Fault {
@@ -60,11 +60,10 @@ impl<'a> Text<'a> {
 
 #[cold]
 fn odd_number(word: &[u8]) -> Result<f64, Fault> {
-    let word = excerpt(word);
-    // How Microsoft's C library prints what is not finite: -nan(ind), 1.#QNAN, -1.#INF.
-    if word.contains("nan(") || word.contains("1.#") {
+    if is_microsoft_nan(word) {
         return Ok(f64::NAN);
     }
+    let word = excerpt(word);
     let hint = if word.contains(',') { ". PLY needs decimal points, and spaces between values" } else { "" };
     Err(Fault::Problem(format!("has \"{word}\", which is not a number{hint}")))
 }
