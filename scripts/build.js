@@ -13,7 +13,7 @@ installPackages();
 const { buildSite } = await import("./build/site.js"); // Needs the packages.
 
 const sources = sourcesHash();
-const site = await buildSite(buildWasm(quick), quick);
+const site = await buildSite(await buildWasm(quick), quick);
 const types = quick ? [] : buildTypes();
 
 rmSync("pkg", { recursive: true, force: true });
@@ -23,5 +23,7 @@ for (const [name, content] of [...site, ...types]) {
 }
 if (!quick) recordSources(sources);
 
-const { total, wasm } = downloadSize();
-console.log(`Wrote pkg/: ${Math.ceil(total / 1000)} kB gzipped, of which the wasm is ${Math.ceil(wasm / 1000)} kB.`);
+const { total, wasm, readers } = downloadSize();
+const kB = (bytes) => `${Math.ceil(bytes / 1000)} kB`;
+console.log(`Wrote pkg/. A PLY pair downloads ${kB(total)} gzipped, of which the wasm is ${kB(wasm)}.`);
+console.log(`The readers of the other formats are ${kB(readers)} more.`);

@@ -26,6 +26,7 @@ pub mod model;
 mod named;
 mod packed;
 pub mod parallel;
+pub mod pose;
 pub mod report;
 pub mod search;
 pub mod shrink;

@@ -7,6 +7,9 @@ import { build } from "esbuild";
 /** The tags of index.html that name a source: its script, its styles and its icon. */
 const SOURCE_TAG = /<(?:script|link)\b[^>]*?\b(?:src|href)="(?:\.\/)?(www\/[^"]+)"[^>]*>(?:<\/script>)?/g;
 
+/** The oldest that the scripts and styles must work in. docs/hosting.md and www/engine/assets.ts say so too. */
+const BROWSERS = ["safari16.4", "chrome111", "firefox115"];
+
 function hash(...contents) {
   return contents
     .reduce((sum, content) => sum.update(content), createHash("sha256"))
@@ -24,7 +27,7 @@ export async function buildSite(wasm, quick) {
       define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
       bundle: true,
       format: "esm",
-      target: "es2022",
+      target: BROWSERS,
       minify: !quick,
       loader: { ".svg": "text" },
       outdir: "pkg",
@@ -44,14 +47,16 @@ export async function buildSite(wasm, quick) {
 
   // A classic script, because a module cannot start as a worker from a blob on file://.
   const classic = { format: "iife", logOverride: { "empty-import-meta": "silent" } };
-  const worker = await bundleOne("www/engine/worker.ts", { WASM_URL: "", WORKER_URL: "" }, classic);
+  const worker = await bundleOne("www/engine/worker.ts", { WASM_URL: "", READERS_URL: "", WORKER_URL: "" }, classic);
   const hosted = {
-    WASM_URL: addHashed("pointgrade.wasm", wasm),
+    WASM_URL: addHashed("pointgrade.wasm", wasm.pointgrade),
+    READERS_URL: addHashed("readers.wasm", wasm.readers),
     WORKER_URL: addHashed("worker.js", worker),
     STANDALONE: false,
   };
   const inlined = {
-    WASM_URL: dataUrl("application/wasm", wasm),
+    WASM_URL: dataUrl("application/wasm", wasm.pointgrade),
+    READERS_URL: dataUrl("application/wasm", wasm.readers),
     WORKER_URL: dataUrl("text/javascript", worker),
     STANDALONE: true,
   };

@@ -3,16 +3,13 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 
 const RECORD = "pkg/sources.sha256";
+export const RUST_SOURCES = [".cargo", "Cargo.lock", "Cargo.toml", "models", "scripts/build/wasm.js", "src"];
 const SOURCES = [
-  ".cargo",
-  "Cargo.lock",
-  "Cargo.toml",
+  ...RUST_SOURCES,
   "index.html",
-  "models",
   "package-lock.json",
   "scripts/build",
   "scripts/build.js",
-  "src",
   "tsconfig.json",
   "www",
 ];
@@ -23,9 +20,9 @@ function filesIn(path) {
   return names.sort().flatMap((name) => filesIn(`${path}/${name}`));
 }
 
-export function sourcesHash() {
+export function sourcesHash(sources = SOURCES) {
   const hash = createHash("sha256");
-  for (const path of SOURCES.filter(existsSync).flatMap(filesIn)) hash.update(`${path}\0${readFileSync(path)}\0`);
+  for (const path of sources.filter(existsSync).flatMap(filesIn)) hash.update(`${path}\0${readFileSync(path)}\0`);
   return hash.digest("hex");
 }
 

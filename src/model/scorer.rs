@@ -56,6 +56,11 @@ impl Scorer {
         if name == DEFAULT { Some(Self::default()) } else { MODELS.iter().find(|model| model.name == name).map(alone) }
     }
 
+    /// The names that [`Self::named`] knows.
+    pub fn names() -> Vec<&'static str> {
+        std::iter::once(DEFAULT).chain(MODELS.iter().map(|model| model.name.as_str())).collect()
+    }
+
     /// `default`, or the model's own name.
     pub fn name(&self) -> &str {
         if self.blend { DEFAULT } else { &self.models[0].name }

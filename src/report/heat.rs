@@ -1,11 +1,15 @@
 //! The heat maps: their names, units, default ranges and color scale.
 
+use serde::Deserialize;
+
+use super::Grade;
 use crate::features::Attribute;
 use crate::features::distances::Distances;
 use crate::named::named_enum;
 
 named_enum! {
     /// What a heat map shows.
+    #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "MapName"))]
     pub enum Map {
         /// The local score, from 1 (bad) to 5 (excellent).
         Quality = "quality",
@@ -32,6 +36,11 @@ impl Map {
             Self::Roughness | Self::Geometry => "radii",
             Self::Overall => "1 = plainly damaged",
         }
+    }
+
+    /// The bottom of the legend.
+    pub fn least(self) -> f32 {
+        if self == Self::Quality { 1.0 } else { 0.0 }
     }
 
     /// The top of the legend by default. It is fixed, so that a good decode looks calm and a bad one hot.
@@ -66,7 +75,60 @@ fn overall(&Distances { color, curvature, roughness, geometry }: &Distances) -> 
     (square(color, Map::Color, 1.0) + square(geometry, Map::Geometry, 1.0) + shape).sqrt() as f32
 }
 
-/// The color at `share` of the legend's range. The scale is perceptually even, and starts short of black.
-pub fn color(share: f32) -> [u8; 3] {
-    colorous::INFERNO.eval_continuous(0.12 + 0.85 * f64::from(share.clamp(0.0, 1.0))).as_array()
+/// How a map's values become colors, on screen and in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Coloring {
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "MapName"))]
+    pub map: Map,
+    /// The top of the legend. The quality map always has its five grades.
+    pub range: f32,
+    /// Values that are better than this are dimmed: lower distances, and higher scores. At zero none is.
+    pub threshold: f32,
+    /// What dimmed points fade into.
+    pub background: [u8; 3],
+}
+
+impl Coloring {
+    /// The color of a point that has this value.
+    pub fn color(&self, value: f32) -> [u8; 3] {
+        let [low, high] = self.undimmed();
+        if value < low || value > high { self.dimmed() } else { self.on_scale(value) }
+    }
+
+    /// The least and the greatest value that is not dimmed.
+    pub(crate) fn undimmed(&self) -> [f32; 2] {
+        match self.map {
+            Map::Quality if self.threshold > 0.0 => [f32::MIN, self.threshold],
+            _ => [self.threshold, f32::MAX],
+        }
+    }
+
+    pub(crate) fn dimmed(&self) -> [u8; 3] {
+        self.background.map(|level| (0.7 * f32::from(level) + 0.3 * 127.5).round() as u8)
+    }
+
+    /// The scale of distances is perceptually even, and starts short of black.
+    pub(crate) fn on_scale(&self, value: f32) -> [u8; 3] {
+        if self.map == Map::Quality {
+            return Grade::of(value.into()).color();
+        }
+        let share = f64::from((value / self.range).clamp(0.0, 1.0));
+        colorous::INFERNO.eval_continuous(0.12 + 0.85 * share).as_array()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_threshold_dims_the_better_values_of_any_map() {
+        let dims = |map: Map, threshold, value| {
+            let coloring = Coloring { map, range: map.range(), threshold, background: [0; 3] };
+            coloring.color(value) == [38; 3]
+        };
+        assert!(dims(Map::Geometry, 0.5, 0.4) && !dims(Map::Geometry, 0.5, 0.5) && !dims(Map::Geometry, 0.0, 0.0));
+        assert!(dims(Map::Quality, 4.0, 4.1) && !dims(Map::Quality, 4.0, 1.0) && !dims(Map::Quality, 0.0, 5.0));
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::heat::{self, Map};
-use super::{Comparison, Direction, Grade};
+use super::heat::{Coloring, Map};
+use super::{Comparison, Direction};
 use crate::cloud::Cloud;
 use crate::formats::ply;
 
@@ -12,15 +12,31 @@ use crate::formats::ply;
 /// Beside `quality`, each distance gives two scalar fields: per patch, such as `geometry`, and per point, such as
 /// `point_geometry`.
 pub fn write(out: impl Write, comparison: &Comparison, direction: Direction, shown: Map, top: f32) -> io::Result<()> {
+    let coloring = Coloring { map: shown, range: top, threshold: 0.0, background: [0; 3] };
+    write_colored(out, comparison, direction, &coloring, false)
+}
+
+/// Like [`write()`], in any colors. With `per_point` they show each point's own distance, and not its patch's.
+pub fn write_colored(
+    out: impl Write,
+    comparison: &Comparison,
+    direction: Direction,
+    coloring: &Coloring,
+    per_point: bool,
+) -> io::Result<()> {
     let (patches, points) = (comparison.maps(direction), comparison.point_maps(direction));
     let (patch, quality) = (&patches.patch, comparison.quality(direction));
-    let colors = if shown == Map::Quality {
-        quality.iter().map(|&score| Grade::of(score.into()).color()).collect()
-    } else {
-        let missing = || io::Error::other("there is no color map unless both clouds have color");
-        let values = patches.values.get(&shown).ok_or_else(missing)?;
-        let palette: Vec<[u8; 3]> = values.iter().map(|value| heat::color(value / top)).collect();
-        patch.iter().map(|&patch| palette[patch as usize]).collect()
+    let colors_of = |values: &[f32]| values.iter().map(|&value| coloring.color(value)).collect::<Vec<_>>();
+    let colors = match coloring.map {
+        Map::Quality => colors_of(&quality),
+        map if !patches.values.contains_key(&map) => {
+            return Err(io::Error::other("there is no color map unless both clouds have color"));
+        }
+        map if per_point => colors_of(&points.values[&map]),
+        map => {
+            let palette = colors_of(&patches.values[&map]);
+            patch.iter().map(|&patch| palette[patch as usize]).collect()
+        }
     };
     let mut fields: Vec<ply::Field> = vec![(Map::Quality.to_string(), Box::new(|row| quality[row]))];
     for (map, per_patch) in &patches.values {

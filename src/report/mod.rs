@@ -7,6 +7,8 @@ mod metrics;
 mod normals;
 mod options;
 mod pair;
+#[cfg(all(target_arch = "wasm32", not(feature = "formats")))]
+mod places;
 mod prepared;
 mod regions;
 mod result;

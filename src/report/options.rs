@@ -8,6 +8,7 @@ use crate::named::named_enum;
 
 named_enum! {
     /// What can be left out of the score. MPEG's metrics are not affected.
+    #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
     pub enum Ignore {
         /// Judge geometry alone, as a geometry codec needs.
         Color = "color",
@@ -37,6 +38,7 @@ pub struct Options {
 
 /// The options behind a score, as its report records them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(hashmap_as_object, missing_as_null))]
 pub struct Settings {
     /// `default`, or the model's own name.
     pub model: String,

@@ -105,7 +105,7 @@ impl Prepared {
     }
 
     /// Lays a value per slot out as a value per row.
-    pub(super) fn by_row<T: Copy + Default>(&self, by_slot: impl Iterator<Item = T>) -> Vec<T> {
+    pub(crate) fn by_row<T: Copy + Default>(&self, by_slot: impl Iterator<Item = T>) -> Vec<T> {
         let mut values = vec![T::default(); self.points()];
         for (&row, value) in self.rows.iter().zip(by_slot) {
             values[row as usize] = value;

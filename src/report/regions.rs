@@ -7,6 +7,7 @@ use crate::named::named_enum;
 
 named_enum! {
     /// What is most wrong in a region.
+    #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
     pub enum Cause {
         Color = "color",
         Shape = "shape",

@@ -11,6 +11,7 @@ use crate::named::named_enum;
 
 /// The result for one pair. It serializes to what `score --json` prints, and reads that back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(hashmap_as_object, missing_as_null))]
 pub struct Report {
     /// The version of this format.
     pub schema: u32,
@@ -29,6 +30,7 @@ pub struct Report {
     /// The reference's radius in the file's units: the unit of the features' lengths.
     pub radius: f64,
     /// What the models read.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
     pub features: Features,
     /// MPEG's metrics, and the others that papers print.
     pub metrics: Metrics,
@@ -47,6 +49,7 @@ pub struct Report {
 
 /// Which cloud was scored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Summary {
     pub name: String,
     /// The finite points, before duplicates are merged.
@@ -55,6 +58,7 @@ pub struct Summary {
 
 /// Something that is wrong with the distorted cloud, and has a name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Fault {
     /// For programs.
     pub code: FaultCode,
@@ -64,6 +68,7 @@ pub struct Fault {
 
 named_enum! {
     /// The kinds of [`Fault`].
+    #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
     pub enum FaultCode {
         ColorLost = "color_lost",
         ChannelsSwapped = "channels_swapped",

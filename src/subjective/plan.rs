@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
+use crate::pose::{Axis, Pose};
+
 /// The longest plan file.
 pub const MAX_BYTES: usize = 2 << 20;
 /// The most trials in a plan, training included.
@@ -227,22 +229,21 @@ fn check_look(
     let number = |text: &str| text.parse::<f64>().ok().filter(|x| x.is_finite());
     let is_size =
         |size: &serde_json::Value| size.as_f64().or_else(|| number(size.as_str()?.strip_suffix("px")?)) > Some(0.0);
-    let is_camera = |text: &str| {
-        let parts: Option<Vec<f64>> = text.split_whitespace().map(number).collect();
-        parts.is_some_and(|parts| [3, 6].contains(&parts.len()) && parts[2] > 0.0)
-    };
-    let is_up = |text: &str| ["auto", "x", "y", "z", "-x", "-y", "-z"].contains(&text);
     require(
         size.as_ref().is_none_or(is_size),
         &format!("{field}.point_size"),
         "must be a number above 0, or pixels such as \"3px\"",
     )?;
     require(
-        camera.as_deref().is_none_or(is_camera),
+        camera.as_deref().is_none_or(|text| Pose::parse(text).is_some()),
         &format!("{field}.camera"),
         "must be \"yaw pitch zoom\" or \"yaw pitch zoom x y z\"",
     )?;
-    require(up.as_deref().is_none_or(is_up), &format!("{field}.up"), "must be auto, x, y, z, -x, -y or -z")
+    require(
+        up.as_deref().is_none_or(|text| text == "auto" || Axis::named(text).is_some()),
+        &format!("{field}.up"),
+        "must be auto, x, y, z, -x, -y or -z",
+    )
 }
 
 fn require(holds: bool, field: &str, problem: &str) -> Result<(), Error> {

@@ -4,14 +4,16 @@ use nalgebra::Matrix3;
 use serde::{Deserialize, Serialize};
 
 use super::Vector;
+use crate::pose::Axis;
 
 /// The tangent of half the vertical field of view, which is 30 degrees.
 const SLOPE: f64 = 0.267_949;
 /// A cloud this much thinner along an axis than along both others is flat.
-const FLAT: f64 = 0.3;
+pub(super) const FLAT: f64 = 0.3;
 
 /// Where the camera stands, in terms that mean the same for a cloud of any size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Camera {
     /// Degrees about the up axis.
     pub yaw: f64,
@@ -43,14 +45,15 @@ impl Camera {
 }
 
 /// What the camera frames: a box, and which way is up.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Stage {
     /// The box's center.
     pub center: [f64; 3],
     /// Half of each side.
     pub half: [f64; 3],
-    /// An axis such as `y` or `-z`. Anything else chooses by the box's shape.
-    pub up: String,
+    /// Which way is up.
+    pub up: Axis,
 }
 
 impl Stage {
@@ -73,15 +76,13 @@ impl Stage {
 
     /// Rows: right, up and front.
     fn axes(&self) -> Matrix3<f64> {
-        let [x, y, z] = self.half;
-        let (up, front) = match self.up.as_str() {
-            "x" => (Vector::x(), Vector::z()),
-            "-x" => (-Vector::x(), Vector::z()),
-            "y" => (Vector::y(), Vector::z()),
-            "-y" => (-Vector::y(), -Vector::z()),
-            "-z" => (-Vector::z(), Vector::y()),
-            name if name == "z" || z < FLAT * x.min(y) => (Vector::z(), -Vector::y()),
-            _ => (Vector::y(), Vector::z()),
+        let (up, front) = match self.up {
+            Axis::X => (Vector::x(), Vector::z()),
+            Axis::Y => (Vector::y(), Vector::z()),
+            Axis::Z => (Vector::z(), -Vector::y()),
+            Axis::MinusX => (-Vector::x(), Vector::z()),
+            Axis::MinusY => (-Vector::y(), -Vector::z()),
+            Axis::MinusZ => (-Vector::z(), Vector::y()),
         };
         Matrix3::from_columns(&[up.cross(&front), up, front]).transpose()
     }
@@ -104,6 +105,7 @@ impl Stage {
 /// What a user did. Lengths are in pixels, with y down.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Gesture {
     /// A drag that turns the cloud.
     pub orbit: [f64; 2],
@@ -117,7 +119,8 @@ pub struct Gesture {
 
 /// A camera on a stage, behind a view of some size in pixels.
 #[derive(Clone, Debug, Deserialize)]
-pub struct Shot {
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Viewpoint {
     /// What is framed.
     pub stage: Stage,
     /// From where.
@@ -126,7 +129,7 @@ pub struct Shot {
     pub size: [f64; 2],
 }
 
-impl Shot {
+impl Viewpoint {
     /// From the camera to its target.
     pub fn distance(&self) -> f64 {
         self.stage.fit(self.size[0] / self.size[1]) / self.camera.zoom
@@ -194,24 +197,24 @@ impl Shot {
 mod tests {
     use super::*;
 
-    fn shot(half: [f64; 3], up: &str, size: [f64; 2]) -> Shot {
-        let stage = Stage { center: [6e5, 4e6, 100.0], half, up: up.into() };
-        Shot { camera: stage.home(), stage, size }
+    fn viewpoint(half: [f64; 3], up: &str, size: [f64; 2]) -> Viewpoint {
+        let stage = Stage { center: [6e5, 4e6, 100.0], half, up: Axis::named(up).unwrap() };
+        Viewpoint { camera: stage.home(), stage, size }
     }
 
-    fn place(shot: &Shot, offset: [f64; 3]) -> [f64; 3] {
-        shot.project((Vector::from(shot.stage.center) + Vector::from(offset)).into(), 0.0).unwrap()
+    fn place(viewpoint: &Viewpoint, offset: [f64; 3]) -> [f64; 3] {
+        viewpoint.project((Vector::from(viewpoint.stage.center) + Vector::from(offset)).into(), 0.0).unwrap()
     }
 
     #[test]
     fn the_whole_box_fits_at_every_yaw() {
         for half in [[1.0, 1.0, 1.0], [1.0, 5.0, 1.0], [9.0, 7.0, 0.0], [4.0, 0.0, 0.0]] {
             for size in [[300.0, 900.0], [900.0, 300.0]] {
-                let mut shot = shot(half, "auto", size);
+                let mut viewpoint = viewpoint(half, "y", size);
                 for step in 0..24 * 8 {
-                    shot.camera.yaw = f64::from(step / 8 * 15);
+                    viewpoint.camera.yaw = f64::from(step / 8 * 15);
                     let corner = [0, 1, 2].map(|axis| if step >> axis & 1 == 0 { half[axis] } else { -half[axis] });
-                    let [x, y, _] = place(&shot, corner);
+                    let [x, y, _] = place(&viewpoint, corner);
                     assert!((0.0..size[0]).contains(&x) && (0.0..size[1]).contains(&y), "{half:?} {size:?} {step}");
                 }
             }
@@ -222,10 +225,10 @@ mod tests {
     fn each_up_axis_points_up_and_none_mirrors() {
         for (name, axis) in [("x", Vector::x()), ("y", Vector::y()), ("z", Vector::z())] {
             for (name, up) in [(name.to_string(), axis), (format!("-{name}"), -axis)] {
-                let shot = shot([1.0; 3], &name, [400.0, 400.0]);
-                let [x, y, _] = place(&shot, up.into());
+                let viewpoint = viewpoint([1.0; 3], &name, [400.0, 400.0]);
+                let [x, y, _] = place(&viewpoint, up.into());
                 assert!((x - 200.0).abs() < 1e-6 && y < 150.0, "{name}");
-                assert!((shot.stage.rotation(&shot.camera).determinant() - 1.0).abs() < 1e-12);
+                assert!((viewpoint.stage.rotation(&viewpoint.camera).determinant() - 1.0).abs() < 1e-12);
             }
         }
     }
@@ -233,18 +236,18 @@ mod tests {
     #[test]
     fn a_flat_cloud_is_never_seen_edge_on() {
         for thin in 0..3 {
-            let shot = shot([0, 1, 2].map(|axis| f64::from(axis != thin)), "auto", [400.0, 400.0]);
-            assert!(shot.stage.rotation(&shot.camera)[(2, thin)].abs() > 0.5);
+            let viewpoint = viewpoint([0, 1, 2].map(|axis| f64::from(axis != thin)), "y", [400.0, 400.0]);
+            assert!(viewpoint.stage.rotation(&viewpoint.camera)[(2, thin)].abs() > 0.5);
         }
     }
 
     #[test]
     fn panning_follows_the_pointer_and_zooming_holds_its_anchor() {
-        let mut shot = shot([1.0; 3], "y", [400.0, 300.0]);
-        shot.camera = shot.moved(&Gesture { orbit: [40.0, 25.0], ..Gesture::default() });
-        shot.camera = shot.moved(&Gesture { pan: [30.0, -20.0], ..Gesture::default() });
-        shot.camera = shot.moved(&Gesture { zoom: 1.0, anchor: [30.0, -20.0], ..Gesture::default() });
-        let [x, y, _] = place(&shot, [0.0; 3]);
+        let mut viewpoint = viewpoint([1.0; 3], "y", [400.0, 300.0]);
+        viewpoint.camera = viewpoint.moved(&Gesture { orbit: [40.0, 25.0], ..Gesture::default() });
+        viewpoint.camera = viewpoint.moved(&Gesture { pan: [30.0, -20.0], ..Gesture::default() });
+        viewpoint.camera = viewpoint.moved(&Gesture { zoom: 1.0, anchor: [30.0, -20.0], ..Gesture::default() });
+        let [x, y, _] = place(&viewpoint, [0.0; 3]);
         assert!((x - 230.0).abs() < 1e-4 && (y - 130.0).abs() < 1e-4, "{x} {y}");
     }
 
@@ -256,11 +259,11 @@ mod tests {
 
     #[test]
     fn a_region_on_the_far_side_is_seen_from_the_far_side() {
-        let shot = shot([1.0; 3], "y", [400.0, 400.0]);
-        let center = Vector::from(shot.stage.center);
+        let viewpoint = viewpoint([1.0; 3], "y", [400.0, 400.0]);
+        let center = Vector::from(viewpoint.stage.center);
         let mut random = fastrand::Rng::with_seed(1);
         let ball = (0..20_000).map(|_| center + Vector::from_fn(|_, _| random.f64() - 0.5).normalize());
-        let camera = shot.facing((center - Vector::z()).into(), 0.2, ball);
-        assert!(shot.stage.rotation(&camera)[(2, 2)] < -0.8, "{camera:?}");
+        let camera = viewpoint.facing((center - Vector::z()).into(), 0.2, ball);
+        assert!(viewpoint.stage.rotation(&camera)[(2, 2)] < -0.8, "{camera:?}");
     }
 }

@@ -4,20 +4,24 @@
 
 use std::convert::Infallible;
 
+use js_sys::Float32Array;
 use three_d::context::HasContext;
 use three_d::{
     ClearState, Context, CoreError, DepthTest, DepthTexture2D, Mat3, Program, RenderStates, RenderTarget, ScissorBox,
-    Texture2D, Vec3, Viewport, Wrapping, vec2, vec4,
+    Texture2D, Vec2, Vec3, Viewport, Wrapping, vec2, vec4,
 };
+use wasm_bindgen::JsCast;
 use web_sys::WebGl2RenderingContext as Gl;
 
 use super::Vector;
 use super::frame::{Frame, Layer, Pane};
 use super::gpu_cloud::{GpuCloud, texture};
-use crate::report::heat;
+use crate::report::heat::{Coloring, Map};
 
 /// How far from the pointer a pick looks, in CSS pixels.
 const PICK_REACH: f64 = 8.0;
+/// How many colors the scale has. With 256, the grades begin exactly where a color does.
+const LEVELS: u32 = 256;
 
 /// What gives points their color. The numbers are those of `points.vert`.
 #[derive(Clone, Copy)]
@@ -29,13 +33,22 @@ enum Paint {
 }
 
 impl Paint {
-    fn of(layer: &Layer) -> Self {
-        match (layer.values.is_object(), layer.patches.is_object()) {
+    fn of(pane: &Pane, layer: &Layer) -> Self {
+        match (pane.mapped && layer.values.is_object(), layer.patches.is_object()) {
             (false, _) => Self::Color,
             (true, true) => Self::PatchDistance,
             (true, false) => Self::PointDistance,
         }
     }
+}
+
+/// How depth is shaded. The numbers are those of `shading.frag`.
+#[derive(Clone, Copy)]
+enum Shading {
+    Off,
+    Full,
+    /// So little that each grade's color stays nearer to itself than to any other's.
+    Gentle,
 }
 
 /// Textures of the canvas's size.
@@ -64,6 +77,8 @@ pub struct Renderer {
     points: Program,
     shading: Program,
     scale: Texture2D,
+    /// The diameter of the largest point that this GPU draws, in pixels.
+    largest_point: f32,
     clouds: [GpuCloud; 2],
     targets: Targets,
 }
@@ -80,16 +95,18 @@ impl Renderer {
         };
         let points = program(include_str!("shaders/points.vert"), include_str!("shaders/points.frag"))?;
         let shading = program(include_str!("shaders/shading.vert"), include_str!("shaders/shading.frag"))?;
-        let scale = texture::<[u8; 3]>(&context, [256, 1]);
-        scale.fill(&(0..=255u8).map(|level| heat::color(f32::from(level) / 255.0)).collect::<Vec<_>>());
+        let scale = texture::<[u8; 3]>(&context, [LEVELS, 1]);
+        let point_sizes = gl.get_parameter(Gl::ALIASED_POINT_SIZE_RANGE).ok().and_then(|range| range.dyn_into().ok());
+        let largest_point = point_sizes.map_or(f32::MAX, |range: Float32Array| range.get_index(1));
         let targets = Targets::new(&context, [1, 1]);
-        Ok(Self { gl, context, points, shading, scale, clouds: Default::default(), targets })
+        Ok(Self { gl, context, points, shading, scale, largest_point, clouds: Default::default(), targets })
     }
 
     /// Starts to draw a frame off screen.
     pub fn render(&mut self, frame: &Frame) {
         self.prepare(frame);
-        let [red, green, blue] = frame.background;
+        self.scale.fill(&scale_colors(&frame.coloring));
+        let [red, green, blue] = fractions(frame.coloring.background);
         let background = ClearState::color_and_depth(red, green, blue, 1.0, 1.0);
         self.targets.picture.as_color_target(None).clear(background);
         for pane in &frame.panes {
@@ -97,8 +114,8 @@ impl Renderer {
             // An empty scissor box would mean the whole canvas.
             if let Some(layer) = frame.layers[pane.layer].as_ref().filter(|_| clip.width > 0 && clip.height > 0) {
                 self.targets.points().clear(background);
-                self.draw_points(frame, pane, layer, clip, Paint::of(layer));
-                self.shade(frame, layer, clip);
+                self.draw_points(frame, pane, layer, clip, Paint::of(pane, layer));
+                self.shade(frame, pane, layer, clip);
             }
         }
     }
@@ -146,21 +163,25 @@ impl Renderer {
     }
 
     fn draw_points(&mut self, frame: &Frame, pane: &Pane, layer: &Layer, clip: ScissorBox, paint: Paint) {
-        let (shot, program, cloud) = (&frame.shot, &self.points, &mut self.clouds[pane.layer]);
+        let (viewpoint, program, cloud) = (&frame.viewpoint, &self.points, &mut self.clouds[pane.layer]);
         // The shader sees small numbers only: offsets from the target, in units of the camera's distance.
-        let target = Vector::from(shot.camera.target) - Vector::from(layer.origin);
+        let target = Vector::from(viewpoint.camera.target) - Vector::from(layer.origin);
         let coarse = target.cast::<f32>();
-        let rotation = shot.stage.rotation(&shot.camera) / shot.distance();
+        let rotation = viewpoint.stage.rotation(&viewpoint.camera) / viewpoint.distance();
         let rest = rotation * (coarse.cast() - target) - Vector::z();
         program.use_uniform("target", Vec3::from(<[f32; 3]>::from(coarse)));
         program.use_uniform("rotation", Mat3::from(<[[f32; 3]; 3]>::from(rotation.cast::<f32>())));
         program.use_uniform("translation", Vec3::from(<[f32; 3]>::from(rest.cast::<f32>())));
-        program.use_uniform("lens", vec2(shot.size[0], shot.size[1]).map(|side| (2.0 * shot.focal() / side) as f32));
-        use_point_size(program, frame, layer);
+        program.use_uniform(
+            "lens",
+            vec2(viewpoint.size[0], viewpoint.size[1]).map(|side| (2.0 * viewpoint.focal() / side) as f32),
+        );
+        use_point_size(program, frame, layer, self.largest_point);
         program.use_uniform("paint", paint as i32);
-        program.use_uniform("range", frame.range);
-        program.use_uniform("threshold", frame.threshold);
-        program.use_uniform("background", Vec3::from(frame.background));
+        let coloring = &frame.coloring;
+        program.use_uniform("range", vec2(coloring.map.least(), coloring.range));
+        program.use_uniform("undimmed", Vec2::from(coloring.undimmed()));
+        program.use_uniform("dimmed", Vec3::from(fractions(coloring.dimmed())));
         let table = cloud.table(&self.context, layer);
         program.use_texture("table", table.unwrap_or(&self.scale));
         program.use_texture("scale", &self.scale);
@@ -172,11 +193,16 @@ impl Renderer {
         });
     }
 
-    /// Copies a pane's points into the picture, shaded if the layer asks for it.
-    fn shade(&self, frame: &Frame, layer: &Layer, clip: ScissorBox) {
+    /// Copies a pane's points into the picture, shaded if the pane asks for it.
+    fn shade(&self, frame: &Frame, pane: &Pane, layer: &Layer, clip: ScissorBox) {
         let program = &self.shading;
-        use_point_size(program, frame, layer);
-        program.use_uniform("shaded", i32::from(layer.shaded));
+        use_point_size(program, frame, layer, self.largest_point);
+        let shading = match (pane.shaded, pane.mapped && frame.coloring.map == Map::Quality) {
+            (false, _) => Shading::Off,
+            (true, false) => Shading::Full,
+            (true, true) => Shading::Gentle,
+        };
+        program.use_uniform("shading", shading as i32);
         let (right, top) = (clip.x + clip.width as i32 - 1, clip.y + clip.height as i32 - 1);
         program.use_uniform("bounds", vec4(clip.x, clip.y, right, top));
         program.use_texture("colors", &self.targets.color);
@@ -189,10 +215,22 @@ impl Renderer {
     }
 }
 
+/// The color in the middle of each level of the legend.
+fn scale_colors(coloring: &Coloring) -> Vec<[u8; 3]> {
+    let least = coloring.map.least();
+    let value = |level: u32| least + (coloring.range - least) * (level as f32 + 0.5) / LEVELS as f32;
+    (0..LEVELS).map(|level| coloring.on_scale(value(level))).collect()
+}
+
+fn fractions(color: [u8; 3]) -> [f32; 3] {
+    color.map(|level| f32::from(level) / 255.0)
+}
+
 /// Sets the uniforms of `depth.glsl`.
-fn use_point_size(program: &Program, frame: &Frame, layer: &Layer) {
+fn use_point_size(program: &Program, frame: &Frame, layer: &Layer, largest: f32) {
+    program.use_uniform("largest", largest);
     let growth = f64::from(layer.step).sqrt();
-    program.use_uniform("focal", (frame.shot.focal() * frame.ratio) as f32);
-    program.use_uniform("diameter", (layer.diameter * growth / frame.shot.distance()) as f32);
+    program.use_uniform("focal", (frame.viewpoint.focal() * frame.ratio) as f32);
+    program.use_uniform("diameter", (layer.diameter * growth / frame.viewpoint.distance()) as f32);
     program.use_uniform("fixedSize", (layer.fixed * growth * frame.ratio) as f32);
 }

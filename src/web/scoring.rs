@@ -1,196 +1,264 @@
 //! One worker's part in scoring a pair.
 //!
-//! Workers share no memory. Each gets a copy of both prepared clouds and runs some of the tasks; one of them,
-//! the lead, takes in what the others found and concludes.
+//! Workers share no memory. Each gets a copy of both clouds' shapes and runs some of the tasks; one of them, the lead,
+//! takes in what the others found and concludes. The main thread names each cloud by a handle, which is the same in
+//! every worker. The distorted cloud's handle also names its pair.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use js_sys::{Float32Array, JSON, Object, Reflect, Uint32Array};
+use js_sys::JSON;
+use serde::Deserialize;
 use serde_wasm_bindgen::{from_value, to_value};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::formats;
-use crate::model::Scorer;
-use crate::report::tasks::{self, Output};
-use crate::report::{Comparison, Direction, Options, Prepared, Reference};
+use super::error::js_error;
+use crate::cloud::Convention;
+use crate::features::shape::Shape;
+use crate::report::Prepared;
+use crate::report::tasks::{self, Findings, Output};
+use crate::{Cloud, Comparison, ErrorKind, Ignore, Options, Reference, Scorer};
 
-/// Refuses a file from its start and its length, before the rest is read.
-#[wasm_bindgen]
-pub fn check_ply(name: &str, start: &[u8], length: f64) -> Result<(), JsError> {
-    Ok(formats::check(name, start, length as u64).map(drop)?)
+pub type Handle = u32;
+
+/// The options of `score()` that are neither files nor about reading them.
+#[derive(Deserialize, Tsify)]
+pub struct PairOptions {
+    /// A built-in model's name, or that of the model's file.
+    model: String,
+    peak: Option<f64>,
+    threshold: Option<f64>,
+    #[serde(default)]
+    ignore: Vec<Ignore>,
+    align: bool,
+    screen: Option<f64>,
 }
 
-/// How much of a file [`check_ply`] needs.
-#[wasm_bindgen]
-pub fn max_header_bytes() -> usize {
-    formats::MAX_HEADER_BYTES
-}
-
-/// What one worker holds.
+/// What one worker holds, by handle.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Desk {
-    reference: Option<Reference>,
-    distorted: Option<Prepared>,
-    /// By task.
-    outputs: BTreeMap<usize, Output>,
-    options: Options,
+pub struct Store {
+    clouds: Held<Cloud>,
+    /// Each has its fits once a pair with it has been concluded.
+    references: Held<Reference>,
+    distorted: Held<Prepared>,
+    /// All that a helper needs of a cloud.
+    shapes: Held<Shape>,
+    /// Of the pairs that this worker leads.
+    options: Held<Options>,
+    /// By the number of their task.
+    outputs: Held<BTreeMap<usize, Output>>,
+    comparisons: Held<Comparison>,
 }
 
+type Held<T> = BTreeMap<Handle, T>;
+
 #[wasm_bindgen]
-impl Desk {
+impl Store {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets the model, by its file or else its name, and the peak.
-    pub fn choose(&mut self, model: &str, file: Option<Vec<u8>>, peak: Option<f64>) -> Result<(), JsError> {
-        let scorer = match file {
-            Some(bytes) => Scorer::from_json(model, &bytes)?,
-            None => Scorer::named(model).ok_or_else(|| JsError::new(&format!("No model is named {model:?}")))?,
+    /// Frees all that a handle names. A comparison keeps its own share of its reference.
+    #[wasm_bindgen(js_name = drop)]
+    pub fn remove(&mut self, handle: Handle) {
+        self.clouds.remove(&handle);
+        self.references.remove(&handle);
+        self.distorted.remove(&handle);
+        self.shapes.remove(&handle);
+        self.options.remove(&handle);
+        self.outputs.remove(&handle);
+        self.comparisons.remove(&handle);
+    }
+
+    /// Reads a PLY file.
+    pub fn read(&mut self, handle: Handle, name: &str, bytes: &[u8]) -> Result<(), JsValue> {
+        self.clouds.insert(handle, crate::read(name, bytes)?);
+        Ok(())
+    }
+
+    /// Takes a cloud that the second wasm has read.
+    pub fn take_cloud(&mut self, handle: Handle, cloud: JsValue) -> Result<(), JsValue> {
+        self.clouds.insert(handle, from_value(cloud)?);
+        Ok(())
+    }
+
+    /// Makes this worker the pair's lead.
+    pub fn lead(&mut self, pair: Handle, options: Ts<PairOptions>, model_file: Option<Vec<u8>>) -> Result<(), JsValue> {
+        let given = options.to_rust().map_err(|cause| option_error(&format!("An option is not valid: {cause}")))?;
+        let PairOptions { model, peak, threshold, ignore, align, screen } = given;
+        let scorer = match model_file {
+            Some(bytes) => read_model(&model, &bytes)?,
+            None => Scorer::named(&model).ok_or_else(|| option_error(&format!("No model is named {model:?}")))?,
         };
-        self.options = Options { scorer, peak, ..Options::default() };
+        let options = Options { scorer, peak, threshold, ignore, align, screen };
+        options.check()?;
+        self.options.insert(pair, options);
         Ok(())
     }
 
-    /// Reads and prepares one of the clouds. Gives its origin.
-    pub fn read(
+    /// Applies the options that are about reading a reference. Gives the convention for its distorted clouds.
+    pub fn settle_reference(
         &mut self,
-        is_reference: bool,
-        name: &str,
-        bytes: Vec<u8>,
-        origin: Option<Vec<f64>>,
-    ) -> Result<Vec<f64>, JsError> {
-        self.forget(is_reference);
-        let mut cloud = formats::read(name, &bytes)?;
-        if let Some(origin) = origin.and_then(|origin| origin.try_into().ok()) {
-            cloud.set_origin(origin);
+        handle: Handle,
+        color_bits: Option<f64>,
+        normals: Option<Handle>,
+    ) -> Result<JsValue, JsValue> {
+        let normals = normals.map(|normals| self.take_read(normals));
+        let cloud = held(self.clouds.get_mut(&handle));
+        if let Some(bits) = color_bits {
+            if bits.fract() != 0.0 || !(1.0..=16.0).contains(&bits) {
+                return Err(option_error(&format!("the color bits must be a whole number from 1 to 16, not {bits}")));
+            }
+            cloud.set_color_bits(bits as u8);
         }
-        drop(bytes);
-        let cloud = Prepared::new(cloud)?;
-        let origin = cloud.origin.to_vec();
-        if is_reference {
-            self.reference = Some(Reference { cloud: cloud.into(), surface: Default::default() });
-        } else {
-            self.distorted = Some(cloud);
+        if let Some(normals) = normals {
+            cloud.take_normals(&normals)?;
         }
-        Ok(origin)
+        Ok(to_value(&cloud.convention())?)
     }
 
-    /// A copy of one of the clouds, for another worker to unpack.
-    pub fn pack(&self, is_reference: bool) -> Result<JsValue, JsError> {
-        Ok(if is_reference {
-            to_value(&self.reference.as_ref().map(|held| (&*held.cloud, &*held.surface)))?
-        } else {
-            to_value(&self.distorted)?
-        })
+    /// The convention of a reference that is prepared.
+    pub fn convention(&self, reference: Handle) -> Result<JsValue, JsValue> {
+        Ok(to_value(held(self.references.get(&reference)).convention())?)
     }
 
-    pub fn unpack(&mut self, is_reference: bool, packed: JsValue) -> Result<(), JsError> {
-        self.forget(is_reference);
-        if is_reference {
-            let (cloud, surface): (Prepared, crate::features::surface::Surface) = from_value(packed)?;
-            self.reference = Some(Reference { cloud: cloud.into(), surface: surface.into() });
-        } else {
-            self.distorted = from_value(packed)?;
+    pub fn prepare_reference(&mut self, handle: Handle) -> Result<(), JsValue> {
+        let cloud = Arc::new(Prepared::new(self.take_read(handle))?);
+        self.references.insert(handle, Reference { cloud, surface: Arc::default() });
+        Ok(())
+    }
+
+    /// Prepares a distorted cloud in any worker.
+    pub fn prepare_distorted(&mut self, handle: Handle, convention: JsValue) -> Result<(), JsValue> {
+        let mut cloud = self.take_read(handle);
+        cloud.adopt(&from_value::<Convention>(convention)?);
+        self.distorted.insert(handle, Prepared::new(cloud)?);
+        Ok(())
+    }
+
+    /// Prepares a distorted cloud in its pair's lead, which can also align it.
+    pub fn prepare_in_lead(&mut self, reference: Handle, pair: Handle) -> Result<(), JsValue> {
+        let cloud = self.take_read(pair);
+        let prepared = held(self.references.get(&reference)).prepare(cloud, held(self.options.get(&pair)))?;
+        self.distorted.insert(pair, prepared);
+        Ok(())
+    }
+
+    /// A copy for another worker to unpack.
+    pub fn pack(&self, handle: Handle, part: Ts<Part>) -> Result<JsValue, JsError> {
+        Ok(match part.to_rust()? {
+            Part::Shape => to_value(self.shape(handle)),
+            Part::Distorted => to_value(held(self.distorted.get(&handle))),
+            Part::Reference => {
+                let reference = held(self.references.get(&handle));
+                to_value(&(&*reference.cloud, &*reference.surface))
+            }
+        }?)
+    }
+
+    pub fn unpack(&mut self, handle: Handle, part: Ts<Part>, packed: JsValue) -> Result<(), JsError> {
+        match part.to_rust()? {
+            Part::Shape => drop(self.shapes.insert(handle, from_value(packed)?)),
+            Part::Distorted => drop(self.distorted.insert(handle, from_value(packed)?)),
+            Part::Reference => {
+                let (cloud, surface) = from_value(packed)?;
+                self.references.insert(handle, Reference { cloud: Arc::new(cloud), surface: Arc::new(surface) });
+            }
         }
         Ok(())
     }
 
-    /// Frees the reference, or all that belongs to the distorted cloud.
-    pub fn forget(&mut self, is_reference: bool) {
-        if is_reference {
-            self.reference = None;
-        } else {
-            (self.distorted, self.outputs) = Default::default();
-        }
+    /// How many distinct points a prepared cloud has.
+    pub fn points(&self, handle: Handle) -> usize {
+        self.shape(handle).tree.points()
     }
 
     /// The first task that is still to do, and the end of the tasks.
-    pub fn tasks(&self) -> Result<Vec<usize>, JsError> {
-        let (reference, distorted) = self.pair()?;
-        Ok(vec![reference.surface.0.len(), tasks::tasks(&reference.cloud.shape, &distorted.shape).count()])
+    pub fn tasks(&self, reference: Handle, pair: Handle) -> Vec<usize> {
+        let fitted = held(self.references.get(&reference)).surface.0.len();
+        vec![fitted, tasks::tasks(self.shape(reference), self.shape(pair)).count()]
     }
 
-    /// Runs some tasks. The lead keeps what they find; any other worker gives it, for the lead to `receive`.
-    pub fn run(&mut self, start: usize, end: usize, is_lead: bool) -> Result<JsValue, JsError> {
-        let (reference, distorted) = self.pair().map(|(a, b)| (&a.cloud.shape, &b.shape))?;
+    /// Runs some tasks. The lead keeps what they find; a helper gives it, for the lead to `receive`.
+    pub fn run(&mut self, reference: Handle, pair: Handle, start: usize, end: usize) -> Result<JsValue, JsValue> {
+        let (reference, distorted) = (self.shape(reference), self.shape(pair));
         let tasks = tasks::tasks(reference, distorted).enumerate().take(end).skip(start);
-        let mut outputs: Vec<_> =
+        let outputs: Vec<_> =
             tasks.inspect(|_| make_room()).map(|(index, task)| (index, task.run(reference, distorted))).collect();
-        if is_lead {
-            self.outputs.extend(outputs.drain(..));
+        if !self.options.contains_key(&pair) {
+            return Ok(to_value(&outputs)?);
         }
-        Ok(to_value(&outputs)?)
+        self.outputs.entry(pair).or_default().extend(outputs);
+        Ok(JsValue::UNDEFINED)
     }
 
-    pub fn receive(&mut self, outputs: JsValue) -> Result<(), JsError> {
+    pub fn receive(&mut self, pair: Handle, outputs: JsValue) -> Result<(), JsValue> {
         make_room();
-        self.outputs.extend(from_value::<Vec<(usize, Output)>>(outputs)?);
+        self.outputs.entry(pair).or_default().extend(from_value::<Vec<(usize, Output)>>(outputs)?);
         Ok(())
     }
 
-    /// The result, once every task is done. The reference stays, with its fits, for the next pair.
-    pub fn conclude(&mut self, maps: bool, point_maps: bool) -> Result<JsValue, JsError> {
-        let (reference, distorted) = self.reference.as_mut().zip(self.distorted.take()).ok_or_else(unread)?;
-        let mut findings: tasks::Findings = std::mem::take(&mut self.outputs).into_values().collect();
+    /// The result, once every task is done. The comparison stays under the pair's handle.
+    #[wasm_bindgen(unchecked_return_type = "Report")]
+    pub fn conclude(&mut self, reference: Handle, pair: Handle) -> Result<JsValue, JsValue> {
+        let mut findings: Findings = held(self.outputs.remove(&pair)).into_values().collect();
+        let reference = held(self.references.get_mut(&reference));
         if reference.surface.0.is_empty() {
-            reference.surface = std::mem::take(&mut findings.reference).into();
+            reference.surface = Arc::new(std::mem::take(&mut findings.reference));
         }
-        let comparison = reference.conclude(distorted, findings, &self.options)?;
+        let (distorted, options) = (held(self.distorted.remove(&pair)), held(self.options.remove(&pair)));
+        let comparison = reference.conclude(distorted, findings, &options)?;
+        let report = &self.comparisons.entry(pair).or_insert(comparison).report;
         // Through JSON, so that it is the very object that the command line prints.
-        let result = JSON::parse(&serde_json::to_string(&comparison.report)?).unwrap_throw();
-        if maps {
-            set(&result, "maps", both_directions(&comparison, patch_arrays));
-        }
-        if point_maps {
-            set(&result, "pointMaps", both_directions(&comparison, point_arrays));
-        }
-        Ok(result)
+        JSON::parse(&serde_json::to_string(report).map_err(JsError::from)?)
+    }
+}
+
+/// What to copy to another worker.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    /// All that a helper needs of either cloud.
+    Shape,
+    /// A reference with its fits.
+    Reference,
+    /// A prepared distorted cloud.
+    Distorted,
+}
+
+impl Store {
+    pub(super) fn take_read(&mut self, handle: Handle) -> Cloud {
+        held(self.clouds.remove(&handle))
     }
 
-    fn pair(&self) -> Result<(&Reference, &Prepared), JsError> {
-        self.reference.as_ref().zip(self.distorted.as_ref()).ok_or_else(unread)
+    pub(super) fn comparison(&self, pair: Handle) -> Result<&Comparison, JsValue> {
+        self.comparisons.get(&pair).ok_or_else(|| js_error("dropped", "This pair is no longer kept.", None))
     }
+
+    fn shape(&self, handle: Handle) -> &Shape {
+        let reference = self.references.get(&handle).map(|reference| &*reference.cloud);
+        let prepared = reference.or_else(|| self.distorted.get(&handle));
+        held(prepared.map(|cloud| &cloud.shape).or_else(|| self.shapes.get(&handle)))
+    }
+}
+
+#[track_caller]
+fn held<T>(found: Option<T>) -> T {
+    found.expect("the main thread names only what this worker holds")
+}
+
+pub fn read_model(name: &str, bytes: &[u8]) -> Result<Scorer, JsValue> {
+    Scorer::from_json(name, bytes).map_err(|error| js_error(ErrorKind::Model.name(), &error.to_string(), Some(name)))
+}
+
+fn option_error(message: &str) -> JsValue {
+    js_error(ErrorKind::Option.name(), message, None)
 }
 
 /// Growing wasm's memory is slow however little is added, and the allocator would add 64 kB at a time.
 fn make_room() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
-}
-
-fn unread() -> JsError {
-    JsError::new("A worker was asked to score a cloud that it does not hold")
-}
-
-fn set(object: &JsValue, name: &str, value: impl Into<JsValue>) {
-    Reflect::set(object, &name.into(), &value.into()).unwrap_throw();
-}
-
-fn both_directions(comparison: &Comparison, arrays: fn(&Comparison, Direction) -> Object) -> Object {
-    let object = Object::new();
-    for direction in Direction::ALL {
-        set(&object, direction.name(), arrays(comparison, direction));
-    }
-    object
-}
-
-fn patch_arrays(comparison: &Comparison, direction: Direction) -> Object {
-    let maps = comparison.maps(direction);
-    arrays(("patch", maps.patch), maps.values)
-}
-
-fn point_arrays(comparison: &Comparison, direction: Direction) -> Object {
-    let maps = comparison.point_maps(direction);
-    arrays(("nearest", maps.nearest), maps.values)
-}
-
-fn arrays((name, indices): (&str, Vec<u32>), maps: BTreeMap<crate::report::heat::Map, Vec<f32>>) -> Object {
-    let object = Object::new();
-    set(&object, name, Uint32Array::from(&indices[..]));
-    for (map, values) in maps {
-        set(&object, map.name(), Float32Array::from(&values[..]));
-    }
-    object
 }

@@ -1,22 +1,11 @@
 // Clouds as they are drawn, and the store that fetches and reads each source once.
-import { inWorker } from "../engine/pool.ts";
-import { type Source, toFile } from "../engine/source.ts";
-import { loadWasm } from "../engine/wasm.ts";
-import { type CloudPoint, SIDES, type Triple } from "./types.ts";
+import type { Drawing } from "#wasm";
+import { fetchCloud, readDrawing } from "../engine/drawing.ts";
+import { blaming } from "../engine/error.ts";
+import type { Source } from "../engine/source.ts";
+import { type CloudPoint, SIDES, type Side, type Triple } from "./types.ts";
 
-/** What `read_drawing` in src/web/view.rs gives. */
-export interface Cloud {
-  origin: Triple;
-  positions: Float32Array;
-  /** Red, green, blue and growth for each point. */
-  looks: Uint8Array;
-  colored: boolean;
-  center: Triple;
-  half: Triple;
-  diameter: number;
-}
-
-export function pointOf({ origin, positions, looks, colored }: Cloud, index: number): CloudPoint {
+export function pointOf({ origin, positions, looks, colored }: Drawing, index: number): CloudPoint {
   return {
     index,
     position: origin.map((start, axis) => start + positions[3 * index + axis]) as Triple,
@@ -28,33 +17,33 @@ export function pointOf({ origin, positions, looks, colored }: Cloud, index: num
 export class Entry {
   readonly file: Promise<File>;
   /** Set once `read()` has succeeded. */
-  cloud?: Cloud;
+  cloud?: Drawing;
   name = "";
   failed = false;
-  #reading?: Promise<Cloud>;
+  #reading?: Promise<Drawing>;
   readonly #abort = new AbortController();
 
-  constructor(source: Source, unnamed?: string) {
-    this.file = toFile(source, this.#abort.signal, unnamed);
-    this.file.catch(() => {
-      this.failed = true;
-    });
+  constructor(source: Source, side?: Side) {
+    const fetching = fetchCloud(source, side, this.#abort.signal);
+    this.file = side ? blaming(side, fetching) : fetching;
+    this.file.then(
+      (file) => {
+        this.name = file.name;
+      },
+      () => {
+        this.failed = true;
+      },
+    );
   }
 
-  read(): Promise<Cloud> {
+  read(): Promise<Drawing> {
     this.#reading ??= this.#read();
     return this.#reading;
   }
 
-  async #read(): Promise<Cloud> {
+  async #read(): Promise<Drawing> {
     try {
-      const file = await this.file;
-      this.name = file.name;
-      const { signal } = this.#abort;
-      // A file past a limit is refused from its header, before the rest is in memory.
-      const header = file.slice(0, (await loadWasm()).max_header_bytes());
-      if (header.size < file.size) await inWorker("check_ply", [file.name, header, file.size], signal);
-      this.cloud = (await inWorker("read_drawing", [file.name, file], signal)) as Cloud;
+      this.cloud = await readDrawing(await this.file, this.#abort.signal);
       return this.cloud;
     } catch (error) {
       this.failed = true;

@@ -1,10 +1,10 @@
 // Turns mouse, touch and keyboard into what the user means. Places are in CSS pixels from the top left.
-import type { Gesture } from "./rig.ts";
+import type { Gesture } from "#wasm";
 
 /** A press that moves less than this many pixels is a click. */
 const SLOP = 4;
 const KEY_PIXELS = 24;
-const ARROWS: Record<string, number[]> = {
+const ARROWS: Record<string, Place> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],
@@ -13,6 +13,8 @@ const ARROWS: Record<string, number[]> = {
 const ZOOM_KEYS: Record<string, number> = { "+": 0.2, "=": 0.2, "-": -0.2 };
 
 type Place = [number, number];
+
+const scaled = ([x, y]: Place, factor: number): Place => [x * factor, y * factor];
 
 export interface Actions {
   /** Whether the camera takes gestures. If not, the wheel and the arrows scroll the page. */
@@ -40,7 +42,7 @@ export function control(surface: HTMLElement, actions: Actions): void {
     const from = pointers.get(event.pointerId);
     if (!from) return;
     const to = placeOf(event);
-    const drag = [to[0] - from[0], to[1] - from[1]];
+    const drag: Place = [to[0] - from[0], to[1] - from[1]];
     travel = Math.max(travel, Math.hypot(...drag));
     if (travel < SLOP) return;
     pointers.set(event.pointerId, to);
@@ -48,7 +50,7 @@ export function control(surface: HTMLElement, actions: Actions): void {
     if (other) {
       const gap = (place: Place) => Math.hypot(place[0] - other[0], place[1] - other[1]) || 1;
       const middle: Place = [(from[0] + other[0]) / 2, (from[1] + other[1]) / 2];
-      actions.move({ pan: drag.map((length) => length / 2), zoom: Math.log(gap(to) / gap(from)) }, middle);
+      actions.move({ pan: scaled(drag, 0.5), zoom: Math.log(gap(to) / gap(from)) }, middle);
     } else {
       actions.move(event.shiftKey || event.buttons > 1 ? { pan: drag } : { orbit: drag });
     }
@@ -71,7 +73,7 @@ export function control(surface: HTMLElement, actions: Actions): void {
 
   surface.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const drag = ARROWS[event.key]?.map((sign) => sign * KEY_PIXELS);
+    const drag = ARROWS[event.key] && scaled(ARROWS[event.key], KEY_PIXELS);
     if (drag && actions.movable()) actions.move(event.shiftKey ? { pan: drag } : { orbit: drag });
     else if (event.key in ZOOM_KEYS) actions.move({ zoom: ZOOM_KEYS[event.key] });
     else if (event.key === "Enter") actions.pick();

@@ -1,101 +1,91 @@
 // Turns the element's state into the description that src/view/frame.rs reads.
-import type { Pane } from "./layout.ts";
+import { MAP_SCALES } from "#constants";
+import type { Coloring, Frame, Layer, Pane, Viewpoint } from "#wasm";
 import type { Pair } from "./pair.ts";
-import type { Shot } from "./rig.ts";
-import { BACKGROUND, positive, type Settings } from "./settings.ts";
-import { type Legend, MAPS, type MapName, SIDES, type Triple } from "./types.ts";
+import { BACKGROUND, mapOf, positive, type Settings } from "./settings.ts";
+import type { Legend, MapName } from "./types.ts";
 
-export const DIRECTIONS = ["forward", "backward"] as const;
 /** The longest side that nearly every GPU allows a texture. */
 const MOST_PIXELS = 8192;
+/** WebGL's longest stride is 255 bytes, which is this many points. */
+const LONGEST_STEP = 21;
+/** A cloud thinned below this many points loses its shape. */
+const FEWEST_POINTS = 50_000;
 
-interface Layer {
-  origin: Triple;
-  positions: Float32Array;
-  looks: Uint8Array;
-  patches?: Uint32Array;
-  values?: Float32Array;
-  diameter: number;
-  fixed: number;
-  shaded: boolean;
-  step: number;
-}
-
-export interface Frame {
-  pixels: number[];
-  ratio: number;
-  background: number[];
-  shot: Shot;
-  layers: (Layer | undefined)[];
-  panes: Pane[];
-  range: number;
-  threshold: number;
-}
-
-/** The heat map that the settings ask for, if any. */
-export function mapOf({ map, blind }: Settings): MapName | undefined {
-  return blind ? undefined : MAPS.find((name) => name === map);
-}
-
-export function showsMap({ mapOn }: Settings, layer: number): boolean {
-  return mapOn !== "neither" && mapOn !== SIDES[1 - layer];
-}
-
-export function legendOf(settings: Settings, { wasm, maps }: Pair): Legend | null {
+/** Nothing, unless the map's values and its clouds are here. */
+export function legendOf(settings: Settings, { maps, settled }: Pair): Legend | null {
   const map = mapOf(settings);
-  if (!map || !wasm || !maps?.forward[map]) return null;
-  const defaultRange = wasm.map_range(map);
-  return { map, unit: wasm.map_unit(map), range: positive(settings.range) ?? defaultRange, defaultRange };
+  if (!map || !settled || !maps?.valuesOf(map, settings.perPoint, 0)) return null;
+  const { unit, range: defaultRange } = MAP_SCALES[map];
+  return { map, unit, range: rangeOf(settings, map), defaultRange };
+}
+
+function rangeOf({ range }: Settings, map: MapName): number {
+  return (map !== "quality" && positive(range)) || MAP_SCALES[map].range;
+}
+
+export function coloringOf(settings: Settings, map: MapName): Coloring {
+  const threshold = positive(settings.threshold) ?? 0;
+  return { map, range: rangeOf(settings, map), threshold, background: channelsOf(settings.background) };
 }
 
 /** `slowness` is how many times too slow the GPU is for a moving camera: so many times fewer points are drawn. */
-export function frameOf(settings: Settings, pair: Pair, shot: Shot, panes: Pane[], size: number[], slowness: number) {
+export function frameOf(
+  settings: Settings,
+  pair: Pair,
+  viewpoint: Viewpoint,
+  panes: Pane[],
+  size: number[],
+  slowness: number,
+): Frame {
   const legend = legendOf(settings, pair);
   const pointSize = String(settings.pointSize);
-  const layers = DIRECTIONS.map((direction, side): Layer | undefined => {
+  const layerOf = (side: number): Layer | undefined => {
     const cloud = pair.clouds[side];
     if (!cloud) return undefined;
-    const maps = pair.maps?.[direction];
-    const pointMaps = settings.perPoint ? pair.pointMaps?.[direction] : undefined;
-    const values = legend && showsMap(settings, side) ? (pointMaps ?? maps)?.[legend.map] : undefined;
-    const { origin, positions, looks, colored } = cloud;
+    const { origin, positions, looks } = cloud;
+    const mapped = legend ? pair.maps?.valuesOf(legend.map, settings.perPoint, side) : undefined;
+    const thinning = Math.min(slowness, LONGEST_STEP, positions.length / 3 / FEWEST_POINTS);
     return {
       origin,
       positions,
       looks,
-      patches: values && !pointMaps ? maps?.patch : undefined,
-      values,
+      patches: mapped?.patches,
+      values: mapped?.values,
       diameter: cloud.diameter * (positive(pointSize) ?? 1),
       fixed: positive(pointSize.match(/(.*)px$/)?.[1]) ?? 0,
-      shaded: settings.shading === "on" || (settings.shading !== "off" && Boolean(values || !colored)),
-      // WebGL's longest stride is 255 bytes, and a cloud thinned below 50,000 points loses its shape.
-      step: settings.blind ? 1 : Math.max(1, Math.floor(Math.min(slowness, 21, positions.length / 3 / 50_000))),
+      step: settings.blind ? 1 : Math.max(1, Math.floor(thinning)),
     };
-  });
+  };
+  const finish = (pane: Pane): Pane => {
+    const mapped = pane.mapped && legend !== null;
+    const needsShading = mapped || Boolean(pair.clouds[pane.layer]?.plain);
+    return { ...pane, mapped, shaded: settings.shading === "on" || (settings.shading !== "off" && needsShading) };
+  };
   const ratio = Math.min(devicePixelRatio, MOST_PIXELS / Math.max(...size));
   return {
-    pixels: size.map((length) => Math.ceil(length * ratio)),
+    pixels: [Math.ceil(size[0] * ratio), Math.ceil(size[1] * ratio)],
     ratio,
-    background: channelsOf(settings.background),
-    shot,
-    layers,
-    panes,
-    range: legend?.range ?? 1,
-    threshold: positive(settings.threshold) ?? 0,
-  } satisfies Frame;
+    viewpoint,
+    layers: [layerOf(0), layerOf(1)],
+    panes: panes.map(finish),
+    coloring: coloringOf(settings, legend?.map ?? "quality"),
+  };
 }
 
-let last: { color: string; channels: number[] } | undefined;
+type Channels = [red: number, green: number, blue: number];
+let last: { color: string; channels: Channels } | undefined;
 
-/** Any CSS color as red, green and blue from 0 to 1. The browser does the parsing. */
-export function channelsOf(color: string): number[] {
+/** Any CSS color as levels from 0 to 255. The browser does the parsing. */
+export function channelsOf(color: string): Channels {
   if (last && last.color === color) return last.channels;
-  const swatch = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const swatch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
   if (!swatch) return [0, 0, 0];
   for (const style of [BACKGROUND, color]) {
     swatch.fillStyle = style;
     swatch.fillRect(0, 0, 1, 1);
   }
-  last = { color, channels: [...swatch.getImageData(0, 0, 1, 1).data.subarray(0, 3)].map((level) => level / 255) };
+  const [red, green, blue] = swatch.getImageData(0, 0, 1, 1).data;
+  last = { color, channels: [red, green, blue] };
   return last.channels;
 }

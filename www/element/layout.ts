@@ -1,46 +1,64 @@
 // Which part of the element shows which cloud.
+import type { Pane } from "#wasm";
 import type { Settings } from "./settings.ts";
+import { SIDES } from "./types.ts";
 
 /** Left, top, width and height in CSS pixels. */
-export type Box = [number, number, number, number];
+type Box = Pane["view"];
 
-export interface Pane {
-  /** 0 for the reference, 1 for the distorted cloud. */
-  layer: number;
-  /** Where the camera's picture lies. All panes' views are of one size. */
-  view: Box;
-  /** The part of it that is shown. */
-  clip: Box;
-}
-
+/** A pane is `mapped` if it shows the heat map whenever there is one. */
 export function panesOf(settings: Settings, width: number, height: number): Pane[] {
   const whole: Box = [0, 0, width, height];
-  const only = (layer: number) => [{ layer, view: whole, clip: whole }];
-  const both = (...clips: Box[]) =>
-    clips.map((clip, i) => ({
-      layer: settings.swapSides ? 1 - i : i,
-      view: settings.layout === "wipe" ? whole : clip,
-      clip,
-    }));
-  if (!settings.distorted) return only(0);
-  if (!settings.reference) return only(1);
+  const pane = (layer: number, view = whole, clip = view, mapped = showsMap(settings, layer)): Pane => {
+    return { layer, view, clip, mapped, shaded: false };
+  };
+  if (!settings.distorted) return [pane(0)];
+  if (!settings.reference) return [pane(1)];
+
+  const [first, second] = settings.swapSides ? [1, 0] : [0, 1];
+  const flippable = settings.flipped ? 0 : 1;
+  const [start, end] = halves(width, height, height > width && !settings.blind);
   switch (settings.layout) {
     case "reference":
-      return only(0);
+      return [pane(0)];
     case "distorted":
-      return only(1);
+      return [pane(1)];
     case "flip":
-      return only(settings.flipped ? 0 : 1);
+      return [pane(flippable)];
     case "wipe": {
       const cut = Math.round(width * wipeOf(settings));
-      return both([0, 0, cut, height], [cut, 0, width - cut, height]);
+      return [pane(first, whole, [0, 0, cut, height]), pane(second, whole, [cut, 0, width - cut, height])];
     }
+    case "color-and-map":
+      return [pane(flippable, start, start, false), pane(flippable, end, end, true)];
+    default:
+      return [pane(first, start), pane(second, end)];
   }
-  // Whole pixels, so that equal clouds give equal pictures.
-  const [across, down] = [Math.floor(width / 2), Math.floor(height / 2)];
-  return height > width && !settings.blind
-    ? both([0, 0, width, down], [0, height - down, width, down])
-    : both([0, 0, across, height], [width - across, 0, across, height]);
+}
+
+/** In whole pixels, so that equal clouds give equal pictures. */
+function halves(width: number, height: number, stacked: boolean): [Box, Box] {
+  const [across, down] = stacked ? [width, Math.floor(height / 2)] : [Math.floor(width / 2), height];
+  return [
+    [0, 0, across, down],
+    [width - across, height - down, across, down],
+  ];
+}
+
+/** Whether the layout shows one cloud at a time, and `flipped` says which. */
+export function canFlip({ layout, reference, distorted }: Settings): boolean {
+  return (layout === "flip" || layout === "color-and-map") && Boolean(reference && distorted);
+}
+
+export function showsMap({ mapOn }: Settings, layer: number): boolean {
+  return mapOn !== "neither" && mapOn !== SIDES[1 - layer];
+}
+
+/** The `map-on` that shows or hides the map on one cloud, and leaves the other as it is. */
+export function mapOnWith(settings: Settings, layer: number, shown: boolean): Settings["mapOn"] {
+  const [reference, distorted] = [0, 1].map((side) => (side === layer ? shown : showsMap(settings, side)));
+  if (reference === distorted) return reference ? "both" : "neither";
+  return reference ? "reference" : "distorted";
 }
 
 export function wipeOf({ wipe }: Settings): number {

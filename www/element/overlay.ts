@@ -1,60 +1,77 @@
 // What lies over the picture: labels, legend, divider, rings and the picked point's card.
 import { html, nothing, svg } from "lit";
-import { showsMap } from "./frame.ts";
-import { type Pane, wipeOf } from "./layout.ts";
-import type { Pair, Wasm } from "./pair.ts";
-import type { Shot } from "./rig.ts";
+import type { Axis, Pane } from "#wasm";
+import { canFlip, mapOnWith, wipeOf } from "./layout.ts";
+import type { CardRow, Marks, Scale } from "./marks.ts";
+import type { Pair } from "./pair.ts";
 import type { Settings } from "./settings.ts";
-import { type CloudPoint, type Legend, MAPS, type Picked, SIDES, type Triple } from "./types.ts";
+import { SIDES, type Side, type Triple } from "./types.ts";
 import { capitalized } from "./words.ts";
 
-/** Applies a change that the user made in the element. */
-export type Change = (settings: Partial<Pick<Settings, "wipe" | "flipped" | "mapOn">>) => void;
+/** Applies what the user changed in the element. */
+export type Change = (settings: Partial<Pick<Settings, "wipe" | "flipped" | "mapOn" | "up">>) => void;
 
-export interface Ring {
-  /** The side that it is drawn on. Both, if left out. */
-  layer?: number;
-  center: Triple;
-  radius: number;
-}
-
-export const short = (value: number, digits = 3) => String(Number(value.toPrecision(digits)));
-export const ticksOf = ({ range }: Legend) => ["0", short(range / 2), `≥ ${short(range)}`];
-export const scaleOf = (wasm: Wasm) => Array.from({ length: 17 }, (_, i) => wasm.map_color(i / 16));
+/** The order in which the button tries the up axes: the two usual ones follow each other. */
+const UP_AXES: Axis[] = ["y", "z", "-y", "x", "-z", "-x"];
 
 /** Styles are set as a property, which a content security policy allows where it forbids the attribute. */
 const place = ([left, top, width, height]: number[]) =>
   `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
 
-export function label(settings: Settings, pair: Pair, { layer, clip }: Pane, hasMap: boolean, change: Change) {
+export function annotations(
+  settings: Settings,
+  pair: Pair,
+  panes: Pane[],
+  marks: Marks,
+  change: Change,
+  closeCard: () => void,
+) {
+  if (!settings.reference && !settings.distorted) return nothing;
+  return html`${marks.rings.map((circles, index) => rings(panes[index], circles))}
+    ${panes.map((pane) => label(settings, pair, pane, marks.hasMap, change))}
+    <div class="footer">
+      ${marks.scale ? legendBar(marks.scale) : nothing}
+      ${marks.card ? card(marks.card.side, marks.card.rows, closeCard) : nothing}
+      ${marks.up && pair.clouds.some(Boolean) ? uprightButton(marks.up, change) : nothing}
+    </div>`;
+}
+
+function label(settings: Settings, pair: Pair, pane: Pane, hasMap: boolean, change: Change) {
+  const { layer, clip, mapped } = pane;
   const side = SIDES[layer];
   const name = pair.entries[layer]?.name;
-  function toggleMap() {
-    const [reference, distorted] = SIDES.map((_, i) => showsMap(settings, i) !== (i === layer));
-    change({ mapOn: reference ? (distorted ? "both" : "reference") : distorted ? "distorted" : "neither" });
-  }
+  const isTwin = settings.layout === "color-and-map" && canFlip(settings);
+  // Both panes show one cloud, so the first says it all.
+  if (isTwin && mapped) return nothing;
+  const score = layer === 1 ? pair.result?.score : undefined;
   const flip = html`<button type="button" @click=${() => change({ flipped: !settings.flipped })}>Flip</button>`;
-  const toggle = html`<button type="button" aria-label="Heat map on the ${side} cloud"
-    aria-pressed=${showsMap(settings, layer)} @click=${toggleMap}>Heat map</button>`;
+  const toggle = html`<button type="button" aria-label="Heat map on the ${side} cloud" aria-pressed=${mapped}
+    @click=${() => change({ mapOn: mapOnWith(settings, layer, !mapped) })}>Heat map</button>`;
   return html`<div class="pane ${settings.layout === "wipe" && clip[0] > 0 ? "end" : ""}" .style=${place(clip)}>
     <div class="panel label" part="label">
       <b>${capitalized(side)}</b>
-      <span class="name" title=${name || nothing}>${name}</span>
-      ${layer === 1 && pair.result ? html`<b class="score" part="score">${pair.result.score.toFixed(2)} / 5</b>` : nothing}
-      ${hasMap ? toggle : nothing}
-      ${settings.layout === "flip" && settings.reference && settings.distorted ? flip : nothing}
+      <span class="name" title=${name || nothing}><bdi>${name}</bdi></span>
+      ${score === undefined ? nothing : html`<b class="score" part="score">${score.toFixed(2)} / 5</b>`}
+      ${hasMap && !isTwin ? toggle : nothing}
+      ${canFlip(settings) ? flip : nothing}
     </div>
   </div>`;
 }
 
-export function legendBar(wasm: Wasm, legend: Legend, threshold: number) {
+function legendBar({ title, unit, colors, ticks, banded }: Scale) {
+  const stops = colors.map((color, index) => `${color} 0 ${(100 * (index + 1)) / colors.length}%`);
   return html`<div class="panel legend" part="legend">
-    <div><b>${capitalized(legend.map)}</b> <span>${legend.unit}</span></div>
-    <div class="scale" .style=${`background:linear-gradient(to right,${scaleOf(wasm)})`}>
-      <div .style=${`width:${Math.min((100 * threshold) / legend.range, 100)}%`}></div>
-    </div>
-    <div>${ticksOf(legend).map((tick) => html`<span>${tick}</span>`)}</div>
+    <div><b>${title}</b> <span>${unit}</span></div>
+    <div class="scale" .style=${`background:linear-gradient(to right,${stops})`}></div>
+    <div class=${banded ? "bands" : ""}>${ticks.map((tick) => html`<span>${tick}</span>`)}</div>
   </div>`;
+}
+
+function uprightButton(up: Axis, change: Change) {
+  const next = UP_AXES[(UP_AXES.indexOf(up) + 1) % UP_AXES.length];
+  const hint = `${up.toUpperCase()} is up now. Click to try ${next.toUpperCase()}.`;
+  return html`<button type="button" class="panel upright" part="upright" aria-label="Turn upright" title=${hint}
+    @click=${() => change({ up: next })}>↻<span> Turn upright</span></button>`;
 }
 
 /** The line between two panes. In a wipe it is a slider. */
@@ -82,34 +99,20 @@ export function divider(settings: Settings, [, { clip }]: Pane[], width: number,
     @pointerdown=${drag} @pointermove=${drag} @keydown=${press}></div>`;
 }
 
-export function rings(wasm: Wasm, shot: Shot, { layer, view, clip }: Pane, all: Ring[]) {
-  const circles = all
-    .filter((ring) => (ring.layer ?? layer) === layer)
-    .map(({ center, radius }) => wasm.project(shot, center, radius))
-    .map((seen) => {
-      if (!seen) return nothing;
-      const [x, y, radius] = [seen[0] + view[0] - clip[0], seen[1] + view[1] - clip[1], Math.max(seen[2], 7)];
-      return svg`<circle cx=${x} cy=${y} r=${radius} /><circle cx=${x} cy=${y} r=${radius} />`;
-    });
-  return html`<svg class="pane" aria-hidden="true" .style=${place(clip)}>${circles}</svg>`;
+function rings({ clip }: Pane, circles: Triple[]) {
+  // Twice: a light line on a dark one shows on any cloud.
+  const shapes = circles.map(([x, y, r]) => svg`<circle cx=${x} cy=${y} r=${r} /><circle cx=${x} cy=${y} r=${r} />`);
+  return shapes.length ? html`<svg class="pane" aria-hidden="true" .style=${place(clip)}>${shapes}</svg>` : nothing;
 }
 
-export function card(wasm: Wasm, picked: Picked, close: () => void) {
-  const row = (term: string, value: unknown) => html`<dt>${term}</dt><dd>${value}</dd>`;
-  const color = (term: string, { color }: CloudPoint) =>
-    color ? row(term, html`<i .style=${`background:rgb(${color})`}></i>${color.join(", ")}`) : nothing;
-  // Survey coordinates need more digits than a float has, and floats would show noise with so many.
-  const position = picked.position.map((value) => short(value, Math.abs(value) < 1e4 ? 7 : 10));
-  const { match, patch } = picked;
-  const distances = MAPS.flatMap((map) => {
-    const value = patch?.[map];
-    return value === undefined ? [] : row(`Patch ${map}`, html`${short(value)} <span>(${wasm.map_unit(map)})</span>`);
-  });
+function card(side: Side, rows: CardRow[], close: () => void) {
+  const row = ({ term, text, swatch, essential }: CardRow) =>
+    html`<div class=${essential ? "" : "detail"}>
+      <dt>${term}</dt><dd>${swatch ? html`<i .style=${`background:rgb(${swatch})`}></i>` : nothing}${text}</dd>
+    </div>`;
   return html`<div class="panel card" part="card" role="status">
-    <div><b>${capitalized(picked.side)} point</b><button type="button" aria-label="Close" @click=${close}>×</button></div>
-    <dl>
-      ${row("Position", position.join(", "))} ${color("Color", picked)}
-      ${match ? [color("Match’s color", match), row("To its match", short(match.distance))] : nothing} ${distances}
-    </dl>
+    <b class="detail">${capitalized(side)} point</b>
+    <dl>${rows.map(row)}</dl>
+    <button type="button" aria-label="Close" @click=${close}>×</button>
   </div>`;
 }

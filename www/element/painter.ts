@@ -1,8 +1,7 @@
 // The canvas and its WebGL context: draws on change, one frame at a time, and survives the loss of the context.
-import type { Renderer } from "#wasm";
-import { loadWasm } from "../engine/wasm.ts";
-import type { Frame } from "./frame.ts";
-import type { Wasm } from "./pair.ts";
+import type { Frame, Renderer } from "#wasm";
+import { loadWasm, type Wasm } from "../engine/wasm.ts";
+import { nextFrame, nextTask } from "./timing.ts";
 
 /** A page keeps only 16 contexts, and the host may want some. Painters beyond these show a still picture. */
 const MOST_CONTEXTS = 8;
@@ -40,7 +39,9 @@ export class Painter {
   #next?: Promise<void>;
   #inFlight?: Promise<void>;
   #observer?: IntersectionObserver;
-  #onScreen = Promise.withResolvers<boolean>();
+  #onScreen = Promise.resolve(false);
+  /** Ends the wait for the observer's first report. */
+  #reportOnScreen?: (onScreen: boolean) => void;
 
   constructor(private readonly host: PainterHost) {
     this.element.className = "picture";
@@ -48,11 +49,13 @@ export class Painter {
 
   /** Draws while `owner` is on screen. */
   connect(owner: Element): void {
-    this.#onScreen = Promise.withResolvers();
+    this.#onScreen = new Promise((resolve) => {
+      this.#reportOnScreen = resolve;
+    });
     this.#observer = new IntersectionObserver((entries) => {
       const onScreen = entries[entries.length - 1].isIntersecting;
-      this.#onScreen.resolve(onScreen);
-      this.#onScreen.promise = Promise.resolve(onScreen);
+      this.#reportOnScreen?.(onScreen);
+      this.#onScreen = Promise.resolve(onScreen);
       this.draw();
     });
     this.#observer.observe(owner);
@@ -62,7 +65,7 @@ export class Painter {
   disconnect(): void {
     this.#observer?.disconnect();
     this.#observer = undefined;
-    this.#onScreen.resolve(false);
+    this.#reportOnScreen?.(false);
     document.removeEventListener("visibilitychange", this.draw);
     this.#show(undefined);
     this.#release();
@@ -73,7 +76,7 @@ export class Painter {
     this.#next ??= this.#enqueue(async () => {
       // A task of its own: the browser must take the last frame before the GPU is busy with the next.
       await nextTask();
-      const visible = !document.hidden && (await this.#onScreen.promise);
+      const visible = !document.hidden && (await this.#onScreen);
       this.#next = undefined;
       if (visible) await this.#paint();
       else this.#release();
@@ -240,16 +243,6 @@ function free(renderer?: Renderer): void {
   } catch {
     // three-d traps if the context is lost in mid-call, and a renderer that has trapped cannot be freed.
   }
-}
-
-const nextTask = () => new Promise((resolve) => setTimeout(resolve));
-
-/** The next animation frame. A hidden tab has none, so a timer stands in. */
-export function nextFrame(): Promise<unknown> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, 250);
-  });
 }
 
 export function copyOf(canvas: HTMLCanvasElement): HTMLCanvasElement {

@@ -1,33 +1,38 @@
-// The element's two clouds and their score. Only the latest request is ever shown or reported.
+// The element's clouds and their score. Only the latest request is ever shown or reported.
+import type { Drawing } from "#wasm";
+import { Comparison } from "../engine/comparison.ts";
+import { blaming } from "../engine/error.ts";
 import type { Progress, Result } from "../engine/result.ts";
-import { score } from "../engine/score.ts";
+import { compare } from "../engine/score.ts";
 import type { Source } from "../engine/source.ts";
-import { loadWasm } from "../engine/wasm.ts";
-import { type Cloud, type Entry, Store } from "./cloud.ts";
-import { positive, type Settings } from "./settings.ts";
-import type { PointGradeDetails } from "./types.ts";
+import { loadWasm, type Wasm } from "../engine/wasm.ts";
+import { type Entry, Store } from "./cloud.ts";
+import { HeatMaps } from "./heat-maps.ts";
+import { mapOf, type Settings, scoreOptionsOf } from "./settings.ts";
+import { type PointGradeDetails, SIDES } from "./types.ts";
 
-export type Wasm = Awaited<ReturnType<typeof loadWasm>>;
 export type Emit = <Name extends keyof PointGradeDetails>(name: Name, detail: PointGradeDetails[Name]) => void;
 
 export class Pair {
   wasm?: Wasm;
   /** The reference and the distorted cloud. A new array whenever either changes. */
-  clouds: (Cloud | undefined)[] = [];
+  clouds: (Drawing | undefined)[] = [];
+  /** The cloud of `framed-by`. */
+  framing?: Drawing;
   /** Whether reading has ended, for better or worse. */
   settled = false;
   result: Result | null = null;
-  maps: Result["maps"];
-  pointMaps: Result["pointMaps"];
-  error?: Error;
+  maps?: HeatMaps;
+  error?: PointGradeDetails["error"];
+  /** The reference, the distorted cloud and `framed-by`. */
   entries: (Entry | undefined)[] = [];
 
   readonly #store = new Store();
-  #reading?: AbortController;
-  #scoring?: AbortController;
-  /** Asking once is enough: a cancel or a failure must not start it over. */
-  #askedForPoints = false;
-  #scoreProgress: Progress = { stage: "reading", fraction: 0 };
+  /** Aborts whatever belongs to the present sources and options. */
+  #current = new AbortController();
+  #reading = false;
+  #scoring?: Progress;
+  #loadIsDue = false;
 
   constructor(
     private readonly host: Settings,
@@ -37,38 +42,42 @@ export class Pair {
 
   /** What is under way, if anything. */
   get progress(): { stage: string; fraction: number } | undefined {
-    if (this.#scoring) return this.#scoreProgress;
-    return this.#reading && { stage: this.result ? "drawing" : "reading", fraction: this.result ? 1 : 0 };
+    if (this.#scoring) return this.#scoring;
+    if (this.#reading || this.maps?.loading) {
+      return this.result ? { stage: "drawing", fraction: 1 } : { stage: "reading", fraction: 0 };
+    }
+    return undefined;
   }
 
   /** Takes the host's sources. */
   load(): void {
+    const { reference, distorted, framedBy, blind } = this.host;
     const before = this.entries;
-    this.entries = this.#store.hold("shown", [this.host.reference, this.host.distorted]);
-    // A cloud that stays need not blink, but a subject must get both clouds at one moment.
-    this.clouds = this.clouds.map((cloud, i) =>
-      before[i] === this.entries[i] && !this.host.blind ? cloud : undefined,
-    );
+    this.entries = this.#store.hold("shown", [reference, distorted, framedBy]);
+    // A cloud that stays or was preloaded need not wait, but a subject must get both clouds at one moment.
+    const atHand = (side: number) =>
+      before[side] === this.entries[side] ? this.clouds[side] : this.entries[side]?.cloud;
+    this.clouds = blind ? [] : [atHand(0), atHand(1)];
+    this.framing = this.entries[2]?.cloud;
     this.settled = false;
-    this.#reading?.abort();
-    this.#reading = undefined;
-    // The score is asked for first, so that it is first in the workers' queue.
-    this.rescore();
-    if (this.entries.some(Boolean)) this.#read();
+    this.#loadIsDue = true;
+    this.restart();
   }
 
   /** Forgets the result, and gets a new one if the host wants one. */
-  rescore(): void {
-    this.#scoring?.abort();
-    this.#scoring = this.maps = this.pointMaps = this.error = undefined;
-    this.result = null;
-    this.#askedForPoints = false;
-    if (!this.host.blind && this.entries[0] && this.entries[1]) this.#score();
+  restart(): void {
+    this.#forgetResult();
+    if (this.entries[0] || this.entries[1]) this.#run(this.#current.signal);
   }
 
-  /** Gets the distances of single points, which are too large to fetch before anyone asks. */
-  needPointMaps(): void {
-    if (this.result && !this.pointMaps && !this.#askedForPoints) this.#score();
+  /** Fetches the values that the host's map needs, if they are not here yet. */
+  needMap(): void {
+    const [map, { signal }] = [mapOf(this.host), this.#current];
+    if (!map || signal.aborted) return;
+    this.maps?.fetch(map, this.host.perPoint)?.then(
+      () => signal.aborted || this.#mapLoaded(),
+      (error) => signal.aborted || this.#fail(error),
+    );
   }
 
   async preload(sources: Source[]): Promise<void> {
@@ -76,91 +85,130 @@ export class Pair {
   }
 
   cancel(): void {
-    this.#scoring?.abort();
+    if (!this.#reading && !this.#scoring) return;
+    this.#current.abort();
     if (this.#reading) {
-      this.#reading.abort();
       this.#store.hold("shown", []);
       this.entries = [];
     }
-    this.#scoring = this.#reading = undefined;
+    this.#scoring = undefined;
+    this.#reading = false;
   }
 
   clear(): void {
-    this.cancel();
+    this.#forgetResult();
     this.#store.hold("shown", []);
     this.#store.hold("preloaded", []);
     this.entries = [];
     this.clouds = [];
-    this.rescore();
+    this.framing = undefined;
   }
 
-  async #read(): Promise<void> {
-    this.#reading = new AbortController();
-    const { signal } = this.#reading;
+  #forgetResult(): void {
+    this.#current.abort();
+    this.#current = new AbortController();
+    this.#scoring = this.maps = this.error = undefined;
+    this.#reading = false;
+    this.result = null;
+  }
+
+  async #run(signal: AbortSignal): Promise<void> {
+    const { blind, precomputed } = this.host;
+    const isScored = !blind && this.entries[0] && this.entries[1];
+    const scoring = isScored ? this.#score(signal) : undefined;
+    this.#reading = true;
+    if (this.#loadIsDue) this.emit("progress", { stage: "reading", fraction: 0 });
+    // A comparison has both clouds at hand, and reading them again would take the cores that score them.
+    const hasClouds = !precomputed || precomputed instanceof Comparison;
+    const comparison = hasClouds ? await scoring : undefined;
+    if (!signal.aborted) await this.#read(comparison, signal);
+  }
+
+  async #read(comparison: Comparison | undefined, signal: AbortSignal): Promise<void> {
     const { entries } = this;
-    this.emit("progress", { stage: "reading", fraction: 0 });
-    // The score starts when both files are here, and no worker should be busy with a picture then.
-    await Promise.allSettled(entries.map((entry) => entry?.file));
-    if (signal.aborted) return;
-    const [wasm, ...clouds] = await Promise.allSettled([loadWasm(), ...entries.map((entry) => entry?.read())]);
+    const cloudOf = async (index: number) => {
+      const [entry, side] = [entries[index], SIDES[index]];
+      return entry && (comparison ? comparison.drawing(side) : blaming(side, entry.read()));
+    };
+    const outcomes = await Promise.allSettled([loadWasm(), cloudOf(0), cloudOf(1), entries[2]?.read()]);
     if (signal.aborted) return;
 
-    const failure = [wasm, ...clouds].find((outcome) => outcome.status === "rejected");
-    if (wasm.status === "fulfilled") this.wasm = wasm.value;
-    if (!failure || !this.host.blind) this.clouds = entries.map((entry) => entry?.cloud);
+    const failure = outcomes.find((outcome) => outcome.status === "rejected");
+    const [wasm, reference, distorted, framing] = outcomes;
+    this.wasm = valueIn(wasm);
+    this.framing = valueIn(framing);
+    if (!failure || !this.host.blind) this.clouds = [valueIn(reference), valueIn(distorted)];
     this.settled = true;
     this.host.requestUpdate();
     if (failure) this.#fail(failure.reason);
+    else if (this.maps && !this.maps.loading) this.#mapLoaded();
     await this.drawn();
     if (signal.aborted) return;
-    this.#reading = undefined;
+
+    this.#reading = false;
     this.host.requestUpdate();
-    const [reference, distorted] = this.clouds.map((cloud) =>
-      cloud ? { points: cloud.positions.length / 3, color: cloud.colored } : null,
-    );
-    if (!failure) this.emit("load", { reference, distorted });
+    if (failure || !this.#loadIsDue) return;
+    this.#loadIsDue = false;
+    const summary = (cloud?: Drawing) => (cloud ? { points: cloud.positions.length / 3, color: cloud.colored } : null);
+    this.emit("load", { reference: summary(this.clouds[0]), distorted: summary(this.clouds[1]) });
   }
 
-  async #score(): Promise<void> {
-    this.#scoring = new AbortController();
-    const { signal } = this.#scoring;
-    const given = this.result ? null : this.host.precomputed;
-    this.#askedForPoints = Boolean(this.result);
-    this.#scoreProgress = { stage: given ? "scoring" : "reading", fraction: 0 };
-    const [outcome] = await Promise.allSettled([given ?? this.#compute(signal)]);
-    if (signal.aborted) return;
-    this.#scoring = undefined;
-    this.host.requestUpdate();
-    if (outcome.status === "rejected") return given ? undefined : this.#fail(outcome.reason);
-    const { maps, pointMaps, ...result } = outcome.value;
-    this.maps ??= maps;
-    this.pointMaps = pointMaps;
-    if (this.result) return;
-    this.result = result;
-    this.emit("score", result);
+  /** Gets the result and the patch maps. Gives the comparison, unless a plain result was precomputed. */
+  async #score(signal: AbortSignal): Promise<Comparison | undefined> {
+    const { precomputed } = this.host;
+    this.#scoring = { stage: precomputed ? "scoring" : "reading", fraction: 0 };
+    try {
+      const scored = (await (precomputed ?? this.#compare(signal))) as Comparison | Result;
+      const maps = await HeatMaps.of(scored, () => this.#compare(signal));
+      signal.throwIfAborted();
+      const { maps: _patches, pointMaps: _points, ...result } = scored instanceof Comparison ? scored.result : scored;
+      this.maps = maps;
+      this.result = result;
+      this.#scoring = undefined;
+      this.needMap();
+      this.host.requestUpdate();
+      this.emit("score", result);
+      if (!maps?.loading) this.#mapLoaded();
+      return scored instanceof Comparison ? scored : undefined;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      this.#scoring = undefined;
+      this.host.requestUpdate();
+      // Whoever made the promise reports its failure.
+      if (!(precomputed instanceof Promise)) this.#fail(error);
+      return undefined;
+    }
   }
 
-  async #compute(signal: AbortSignal): Promise<Result> {
-    const [reference, distorted] = (await Promise.all(this.entries.map((entry) => entry?.file))) as File[];
-    return score(reference, distorted, {
-      signal,
-      maps: true,
-      pointMaps: this.host.perPoint,
-      model: this.host.model || undefined,
-      peak: positive(this.host.peak),
-      onProgress: (progress) => {
-        if (signal.aborted) return;
-        this.#scoreProgress = progress;
-        this.host.requestUpdate();
-        this.emit("progress", progress);
-      },
-    });
+  /** Scores the pair, and keeps it until the signal aborts. */
+  async #compare(signal: AbortSignal): Promise<Comparison> {
+    const [reference, distorted] = await Promise.all(this.entries.slice(0, 2).map((entry) => (entry as Entry).file));
+    const onProgress = (progress: Progress) => {
+      if (!this.#scoring) return;
+      this.#scoring = progress;
+      this.host.requestUpdate();
+      this.emit("progress", progress);
+    };
+    const comparison = await compare(reference, distorted, { ...scoreOptionsOf(this.host), signal, onProgress });
+    if (signal.aborted) comparison.drop();
+    signal.addEventListener("abort", () => comparison.drop());
+    return comparison;
+  }
+
+  #mapLoaded(): void {
+    this.host.requestUpdate();
+    if (this.settled) this.emit("map-load", null);
   }
 
   /** Reading and scoring meet the same bad file. It is reported once. */
   #fail(reason: unknown): void {
     if (this.error) return;
     this.error = reason instanceof Error ? reason : new Error(String(reason));
+    this.host.requestUpdate();
     this.emit("error", this.error);
   }
+}
+
+function valueIn<T>(outcome: PromiseSettledResult<T>): T | undefined {
+  return outcome.status === "fulfilled" ? outcome.value : undefined;
 }

@@ -1,19 +1,21 @@
 // <point-grade>: two clouds on one camera, their score, and where quality was lost. See docs/element.md.
 import { html, nothing, type PropertyValues } from "lit";
+import type { Frame } from "#wasm";
 import type { Result } from "../engine/result.ts";
 import type { Source } from "../engine/source.ts";
+import { CameraState } from "./camera.ts";
 import { control } from "./controls.ts";
-import { channelsOf, type Frame, frameOf, legendOf, mapOf, showsMap } from "./frame.ts";
-import { histogramOf, pickedOf, regionsOf } from "./inspect.ts";
-import { paneAt, panesOf } from "./layout.ts";
-import { type Change, card, divider, label, legendBar, type Ring, rings } from "./overlay.ts";
+import { channelsOf, coloringOf, frameOf, legendOf } from "./frame.ts";
+import { histogramOf, pickedOf, regionsOf, valuesAt } from "./inspect.ts";
+import { canFlip, mapOnWith, paneAt, panesOf, showsMap } from "./layout.ts";
+import { cardRows, type Marks, ringsIn, scaleOf } from "./marks.ts";
+import { annotations, type Change, divider } from "./overlay.ts";
 import { Painter } from "./painter.ts";
 import { type Emit, Pair } from "./pair.ts";
-import { Rig } from "./rig.ts";
-import { positive, Settings } from "./settings.ts";
+import { mapOf, SCORING, Settings } from "./settings.ts";
 import { annotate } from "./snapshot.ts";
 import { styles } from "./styles.ts";
-import type { Camera, CameraCause, Histogram, Legend, Picked, PointGradeEvents, Region } from "./types.ts";
+import type { Camera, CameraCause, Histogram, Legend, Picked, PointGradeEvents, Region, Side } from "./types.ts";
 import { SIDES } from "./types.ts";
 import { capitalized } from "./words.ts";
 
@@ -38,10 +40,10 @@ export class PointGrade extends Settings {
     changed: () => this.requestUpdate(),
   });
   readonly #pair = new Pair(this, this.#emit, this.#painter.draw);
-  readonly #rig = new Rig(
+  readonly #camera = new CameraState(
     this,
     this.#pair,
-    () => this.#panes[0].view.slice(2),
+    () => [this.#panes[0].view[2], this.#panes[0].view[3]],
     (cause) => this.#cameraChanged(cause),
   );
   readonly #resizing = new ResizeObserver(([{ contentRect }]) => {
@@ -59,11 +61,11 @@ export class PointGrade extends Settings {
   #region?: Region;
 
   get camera(): Camera {
-    return this.#rig.camera;
+    return this.#camera.camera;
   }
 
   set camera(camera: Partial<Camera> | string | null) {
-    this.#rig.give(camera);
+    this.#camera.give(camera);
   }
 
   /** The present pair's result, without maps. */
@@ -72,7 +74,7 @@ export class PointGrade extends Settings {
   }
 
   get maps(): Result["maps"] | null {
-    return this.#pair.maps ?? null;
+    return this.#pair.maps?.patches ?? null;
   }
 
   get legend(): Legend | null {
@@ -93,18 +95,26 @@ export class PointGrade extends Settings {
     return regionsOf(this.#pair, mapOf(this) ?? "overall", count);
   }
 
-  /** The present map's patch distances. */
+  /** The present map's values, counted. */
   histogram(bins = 40): Histogram | null {
     return histogramOf(this.#pair, mapOf(this) ?? "overall", bins);
   }
 
-  /** Moves the camera to a region, and rings it. */
+  /** Moves the camera to a region, rings it, and brings its cloud and that cloud's map into view. */
   async flyTo(region: Region): Promise<void> {
     const { wasm, clouds } = this.#pair;
-    const [shot, cloud] = [this.#rig.shot, clouds[SIDES.indexOf(region.side)]];
-    if (!wasm || !shot || !cloud) return;
+    const layer = SIDES.indexOf(region.side);
+    const [viewpoint, cloud] = [this.#camera.viewpoint, clouds[layer]];
+    if (!wasm || !viewpoint || !cloud) return;
     this.#region = region;
-    await this.#rig.fly(wasm.face_region(shot, cloud, region.center, region.radius), "script");
+    if (!showsMap(this, layer) && this.mapOn !== "neither") this.#change({ mapOn: mapOnWith(this, layer, true) });
+    if (canFlip(this)) {
+      if (this.flipped !== (layer === 0)) this.#change({ flipped: layer === 0 });
+      // Space should flip now, instead of pressing the button that started the flight.
+      this.#surface.focus({ preventScroll: true });
+    }
+    const end = wasm.face_region(viewpoint, cloud, Float64Array.from(region.center), region.radius);
+    await this.#camera.fly(end, "script");
   }
 
   resetCamera(): void {
@@ -123,18 +133,28 @@ export class PointGrade extends Settings {
     this.#setPoint(undefined);
   }
 
-  /** A PNG of the view, with its labels and legend. */
+  /** A PNG of the view, with all that lies over it. */
   async toBlob(): Promise<Blob> {
     this.#moving = undefined;
     await this.updateComplete;
     const blob = await this.#painter.capture((picture) => {
       const frame = this.#frame(1);
       if (!picture || !frame) return null;
-      const canvas = this.blind ? picture : annotate(picture, frame, this.#pair, this.#shownLegend);
+      const canvas = this.blind ? picture : annotate(picture, frame, this.#pair, this.#marks);
       return new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
     });
     if (!blob) throw new Error(this.drawingError ?? "There is no picture yet.");
     return blob;
+  }
+
+  /** One cloud as the PLY file that `score --heatmap` writes, in the colors of the present map. */
+  async toPly(side: Side = "distorted"): Promise<Blob> {
+    await this.updateComplete;
+    const { maps } = this.#pair;
+    if (!maps) throw new Error("There is no heat map yet.");
+    const coloring = coloringOf(this, mapOf(this) ?? "quality");
+    const bytes = await (await maps.comparison()).heatmap(side, coloring, this.perPoint);
+    return new Blob([bytes as BlobPart]);
   }
 
   /** Fetches and reads clouds, so that they appear at once when they become sources. */
@@ -180,39 +200,42 @@ export class PointGrade extends Settings {
   protected override willUpdate(changed: PropertyValues): void {
     super.willUpdate(changed);
     const any = (...names: string[]) => names.some((name) => changed.has(name));
-    if (any("turntable")) this.#rig.stopTurning();
-    if (any("reference", "up") || (any("distorted") && (this.turntable || !this.reference))) this.#rig.reset();
+    if (any("turntable")) this.#camera.stopTurning();
+    // A lone cloud is framed by itself, and a turntable starts anew with each cloud.
+    const isNewView = any("reference", "framedBy") || (any("distorted") && Boolean(this.turntable || !this.reference));
+    if (any("up") || (isNewView && !this.keepCamera)) this.#camera.reset();
     if (any("map")) this.#region = undefined;
     if (!this.#active) return;
-    if (this.#mustLoad || any("reference", "distorted", "blind")) {
+    if (this.#mustLoad || any("reference", "distorted", "framedBy", "blind")) {
       this.#mustLoad = false;
       this.#firstFrameDue = true;
       this.#region = undefined;
       this.clearPick();
       this.#pair.load();
-    } else if (any("model", "peak", "precomputed")) {
-      this.#pair.rescore();
+    } else if (any("precomputed", ...SCORING)) {
+      this.#region = undefined;
+      this.clearPick();
+      this.#pair.restart();
     }
-    if (this.perPoint && mapOf(this)) this.#pair.needPointMaps();
-    // A point that was picked before the score has yet to learn of its patch.
-    if (this.#pair.maps && this.picked?.patch === null) this.#setPoint(this.#point);
+    this.#pair.needMap();
+    this.#refreshPoint();
   }
 
   /** @internal */
   protected override firstUpdated(): void {
-    const flip = () => this.layout === "flip" && this.#change({ flipped: !this.flipped });
+    const flip = () => canFlip(this) && this.#change({ flipped: !this.flipped });
     const reset = () => this.turntable || this.#reset("user");
-    control(this.renderRoot.querySelector(".surface") as HTMLElement, {
+    control(this.#surface, {
       movable: () => !this.turntable && this.#pair.clouds.some(Boolean),
       move: (gesture, at) => {
         const center = this.#centerOf(at);
-        this.#rig.move({ ...gesture, anchor: at ? [at[0] - center[0], at[1] - center[1]] : [0, 0] });
+        this.#camera.move({ ...gesture, anchor: at ? [at[0] - center[0], at[1] - center[1]] : [0, 0] });
       },
       pick: (at) => this.pick(...(at ?? this.#centerOf())),
       center: async (at) => {
         const hit = !this.turntable && (await this.#hit(...at));
         const target = hit && pickedOf(this.#pair, hit.side, hit.index)?.position;
-        if (target) this.#rig.fly({ ...this.camera, target }, "user");
+        if (target) this.#camera.fly({ ...this.camera, target }, "user");
       },
       keys: { " ": flip, Home: reset, 0: reset, Escape: () => this.clearPick() },
     });
@@ -228,11 +251,11 @@ export class PointGrade extends Settings {
     const { progress } = this.#pair;
     const [panes, message] = [this.#panes, this.#message];
     const bar = `width:${5 + 95 * (progress?.fraction ?? 0)}%`;
-    return html`<div class="stage" .style=${`background:rgb(${channelsOf(this.background).map((part) => 255 * part)})`}>
+    return html`<div class="stage" .style=${`background:rgb(${channelsOf(this.background)})`}>
       ${this.#painter.element}
       <div class="surface ${this.turntable ? "" : "movable"}" role="application" tabindex="0" aria-label=${HELP}></div>
       ${panes[1] ? divider(this, panes, this.#size[0], this.#change) : nothing}
-      ${this.blind ? nothing : this.#annotations()}
+      ${this.blind ? nothing : annotations(this, this.#pair, panes, this.#marks, this.#change, () => this.clearPick())}
       ${progress && !this.blind ? html`<div class="progress" part="progress" .style=${bar}></div>` : nothing}
       <div role="status" class=${this.#pair.error || progress || this.drawingError ? "" : "low"}>
         ${message ? html`<div class="panel message" part="message">${message}</div>` : nothing}
@@ -240,36 +263,36 @@ export class PointGrade extends Settings {
     </div>`;
   }
 
-  #annotations(): unknown {
-    const [{ wasm }, { shot }, legend, picked] = [this.#pair, this.#rig, this.#shownLegend, this.picked];
-    if (!this.reference && !this.distorted) return nothing;
-    const marks: Ring[] = this.#region ? [this.#region] : [];
-    if (picked) {
-      const layer = SIDES.indexOf(picked.side);
-      marks.push({ layer, center: picked.position, radius: 0 });
-      if (picked.match) marks.push({ layer: 1 - layer, center: picked.match.position, radius: 0 });
-    }
-    return html`${wasm && shot && marks.length ? this.#panes.map((pane) => rings(wasm, shot, pane, marks)) : nothing}
-      ${this.#panes.map((pane) => label(this, this.#pair, pane, Boolean(this.legend), this.#change))}
-      ${wasm && legend ? legendBar(wasm, legend, positive(this.threshold) ?? 0) : nothing}
-      ${wasm && picked ? card(wasm, picked, () => this.clearPick()) : nothing}`;
+  get #surface(): HTMLElement {
+    return this.renderRoot.querySelector(".surface") as HTMLElement;
+  }
+
+  get #marks(): Marks {
+    const [{ wasm }, { viewpoint }, { legend, picked }] = [this.#pair, this.#camera, this];
+    const panes = this.#panes;
+    if (!wasm || !viewpoint || this.drawingError) return { hasMap: false, rings: [] };
+    const isLegendShown = legend && panes.some(({ mapped }) => mapped);
+    return {
+      hasMap: legend !== null,
+      rings: panes.map((pane) => ringsIn(pane, wasm, viewpoint, this.#region, picked)),
+      scale: isLegendShown ? scaleOf(wasm, legend, coloringOf(this, legend.map)) : undefined,
+      card: picked ? { side: picked.side, rows: cardRows(picked, legend, this.perPoint) } : undefined,
+      up: this.turntable ? undefined : viewpoint.stage.up,
+    };
   }
 
   get #message(): string | undefined {
     const { error, progress, clouds, maps } = this.#pair;
-    if (error) return this.blind ? "The clouds could not be loaded." : error.message;
+    // A subject must not learn a file's name.
+    if (error) return this.blind && error.kind !== "platform" ? "The clouds could not be loaded." : error.message;
     if (this.drawingError) return this.drawingError;
     if (progress && !clouds.some(Boolean)) return this.blind ? "Loading…" : `${capitalized(progress.stage)}…`;
-    if (mapOf(this) === "color" && maps && !maps.forward.color) return "The color map needs color in both clouds.";
+    if (mapOf(this) === "color" && maps && !maps.has("color")) return "The color map needs color in both clouds.";
     return undefined;
   }
 
   get #panes() {
     return panesOf(this, this.#size[0], this.#size[1]);
-  }
-
-  get #shownLegend(): Legend | null {
-    return !this.drawingError && this.#panes.some(({ layer }) => showsMap(this, layer)) ? this.legend : null;
   }
 
   /** The center of the view that shows a place; without one, of the last view. */
@@ -280,9 +303,9 @@ export class PointGrade extends Settings {
   }
 
   #frame(slowness: number): Frame | undefined {
-    const { shot } = this.#rig;
-    if (!shot || !this.#pair.clouds.some(Boolean)) return undefined;
-    return frameOf(this, this.#pair, shot, this.#panes, this.#size, slowness);
+    const { viewpoint } = this.#camera;
+    if (!viewpoint || !this.#pair.clouds.some(Boolean)) return undefined;
+    return frameOf(this, this.#pair, viewpoint, this.#panes, this.#size, slowness);
   }
 
   #presented({ layers }: Frame, took?: number): void {
@@ -293,7 +316,7 @@ export class PointGrade extends Settings {
       this.#firstFrameDue = false;
       this.#emit("first-frame", { time: performance.now() });
     }
-    this.#rig.turn();
+    this.#camera.turn();
   }
 
   async #hit(x: number, y: number): Promise<{ side: number; index: number } | undefined> {
@@ -311,6 +334,16 @@ export class PointGrade extends Settings {
     this.#emit("pick", this.picked);
   }
 
+  /** A picked point learns of the values that arrive after it. */
+  #refreshPoint(): void {
+    const point = this.#point;
+    if (!point?.picked) return;
+    const picked = { ...point.picked, ...valuesAt(this.#pair.maps, point.side, point.index) };
+    if (JSON.stringify(picked) === JSON.stringify(point.picked)) return;
+    point.picked = picked;
+    this.#emit("pick", picked);
+  }
+
   readonly #change: Change = (settings) => {
     Object.assign(this, settings);
     this.#emit("view-change", null);
@@ -318,7 +351,7 @@ export class PointGrade extends Settings {
 
   #reset(cause: CameraCause): void {
     this.#region = undefined;
-    this.#rig.reset();
+    this.#camera.reset();
     this.#cameraChanged(cause);
   }
 

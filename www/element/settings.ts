@@ -1,9 +1,10 @@
 // The attributes and properties of <point-grade>. docs/element.md says what each one does.
 import { LitElement, type PropertyValues } from "lit";
 import { property } from "lit/decorators.js";
-import type { Result } from "../engine/result.ts";
+import { IGNORABLE, MODELS } from "#constants";
+import type { Result, ScoreOptions } from "../engine/result.ts";
 import type { Source } from "../engine/source.ts";
-import type { Layout, MapName, MapOn, Up } from "./types.ts";
+import { type Layout, MAPS, type MapName, type MapOn, type Up } from "./types.ts";
 
 export const BACKGROUND = "#16181d";
 const SECONDS_PER_TURN = 12;
@@ -11,9 +12,16 @@ const SECONDS_PER_TURN = 12;
 export class Settings extends LitElement {
   @property() reference: Source | null = null;
   @property() distorted: Source | null = null;
-  @property({ attribute: false }) precomputed: Result | Promise<Result> | null = null;
+  /** The page gives the comparison that holds its result. */
+  @property({ attribute: false }) precomputed: Result | Promise<Result> | { readonly result: Result } | null = null;
   @property() model: Source | null = null;
   @property({ type: Number }) peak: number | null = null;
+  @property() ignore: ScoreOptions["ignore"] | string | null = null;
+  @property({ type: Number, attribute: "color-bits" }) colorBits: number | null = null;
+  @property({ type: Boolean }) align = false;
+  @property({ type: Number }) screen: number | null = null;
+  @property() normals: Source | null = null;
+  @property({ type: Number, attribute: "f-score-threshold" }) fScoreThreshold: number | null = null;
 
   @property() layout: Layout = "side-by-side";
   @property({ type: Boolean, attribute: "swap-sides" }) swapSides = false;
@@ -27,6 +35,8 @@ export class Settings extends LitElement {
   @property({ type: Number, hasChanged: () => true }) range: number | null = null;
   @property({ type: Number, hasChanged: () => true }) threshold = 0;
 
+  @property({ attribute: "framed-by" }) framedBy: Source | null = null;
+  @property({ type: Boolean, attribute: "keep-camera" }) keepCamera = false;
   @property() up: Up = "auto";
   @property({ attribute: "point-size" }) pointSize: number | string = 1;
   @property() background = BACKGROUND;
@@ -44,6 +54,31 @@ export class Settings extends LitElement {
     }
     if ((changed.has("reference") || changed.has("distorted")) && !changed.has("precomputed")) this.precomputed = null;
   }
+}
+
+/** The properties that `scoreOptionsOf` reads. */
+export const SCORING = ["model", "peak", "ignore", "colorBits", "align", "screen", "normals", "fScoreThreshold"];
+
+/** A value that makes no sense acts as the default. */
+export function scoreOptionsOf(settings: Settings): ScoreOptions {
+  const { model } = settings;
+  const ignored = String(settings.ignore).split(/[\s,]+/);
+  const colorBits = Number(settings.colorBits);
+  return {
+    model: typeof model === "string" ? MODELS.find((name) => name === model) : (model ?? undefined),
+    peak: positive(settings.peak),
+    ignore: IGNORABLE.filter((name) => ignored.includes(name)),
+    colorBits: Number.isInteger(colorBits) && colorBits >= 1 && colorBits <= 16 ? colorBits : undefined,
+    align: Boolean(settings.align),
+    screen: positive(settings.screen),
+    normals: settings.normals || undefined,
+    threshold: positive(settings.fScoreThreshold),
+  };
+}
+
+/** The heat map that the settings ask for, if any. */
+export function mapOf({ map, blind }: Settings): MapName | undefined {
+  return blind ? undefined : MAPS.find((name) => name === map);
 }
 
 /** The number, if it is a positive one. */

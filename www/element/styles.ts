@@ -13,6 +13,7 @@ export const styles = css`
   .stage, .surface, .picture, canvas { position: absolute; inset: 0; }
   canvas { width: 100%; height: 100%; }
   .stage {
+    container-type: inline-size;
     direction: ltr;
     text-align: left;
     font-size: 13px;
@@ -26,7 +27,7 @@ export const styles = css`
   .surface:focus-visible::after { content: ""; position: absolute; inset: 0; border: 2px solid var(--accent); }
 
   .pane, .seam { position: absolute; overflow: hidden; pointer-events: none; }
-  div.pane { display: flex; align-items: start; }
+  div.pane { display: flex; align-items: start; container-type: inline-size; }
   .end { justify-content: end; }
   .seam { background: #8884; }
   circle { fill: none; stroke: #000a; stroke-width: 4; }
@@ -50,22 +51,44 @@ export const styles = css`
   button[aria-pressed="true"] { border-color: var(--accent); color: var(--accent); }
   button:focus-visible, .wipe:focus-visible::after { outline: 2px solid var(--accent); outline-offset: 1px; }
 
-  .label { display: flex; align-items: center; gap: 8px; min-width: 0; height: 34px; white-space: nowrap; }
+  .label { display: flex; align-items: center; gap: 2px 8px; min-width: 0; min-height: 34px; padding-block: 4px; white-space: nowrap; }
   .label button:last-of-type { margin-right: -5px; }
-  .name { overflow: hidden; text-overflow: ellipsis; pointer-events: auto; }
-  .name:empty { display: none; }
+  /* Names often differ only at their ends, so it is the start that gives way. */
+  .name { overflow: hidden; text-overflow: ellipsis; direction: rtl; pointer-events: auto; }
+  .name:has(bdi:empty) { display: none; }
 
-  .legend { position: absolute; left: 0; bottom: 0; width: min(230px, 100% - 20px); font-size: 12px; pointer-events: none; }
-  .legend > div, .card > div { display: flex; justify-content: space-between; gap: 8px; }
-  .scale { height: 8px; margin: 4px 0 3px; border-radius: 2px; overflow: hidden; }
-  .scale div { background: #444; }
+  .footer { position: absolute; inset: auto 0 0; display: flex; align-items: end; gap: 6px; padding: 10px; pointer-events: none; }
+  .footer > * { margin: 0; font-size: 12px; }
+  .legend { flex: 0 1 280px; min-width: 0; }
+  .legend > div { display: flex; justify-content: space-between; gap: 8px; }
+  .legend > .bands { gap: 0; font-size: 11px; }
+  .bands span { flex: 1; min-width: 0; display: flex; justify-content: center; }
+  .scale { height: 8px; margin: 4px 0 3px; border-radius: 2px; }
+  .upright { margin-left: auto; padding: 4px 10px; white-space: nowrap; }
+  .upright:hover { background: var(--point-grade-panel, #22252cee); border-color: var(--accent); }
+  .upright span { opacity: 1; }
 
-  .card { position: absolute; right: 0; bottom: 0; max-width: calc(100% - 20px); font-size: 12px; }
-  .card > div { align-items: center; }
-  .card button { margin-right: -6px; border: none; }
-  dl { display: grid; grid-template-columns: auto auto; gap: 1px 12px; margin: 0 0 2px; }
+  .card { position: relative; margin-left: auto; pointer-events: auto; }
+  .card button { position: absolute; top: 2px; right: 2px; border: none; }
+  .card ~ .upright { display: none; }
+  dl { display: grid; grid-template-columns: auto auto; gap: 1px 12px; margin: 4px 0 2px; }
+  dl > div { display: contents; }
   dd { margin: 0; }
   i { display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 2px; outline: 1px solid #8888; }
+
+  /* On a phone, the card is a line or two in the legend's place. */
+  @container (max-width: 560px) {
+    .card { flex: 1; padding-right: 28px; }
+    .card .detail, .legend:has(~ .card) { display: none; }
+    dl { margin: 0; justify-content: start; }
+  }
+  @container (max-width: 420px) {
+    .upright span { display: none; }
+  }
+  @container (max-width: 340px) {
+    .label { flex-wrap: wrap; margin: 6px; }
+    .name { flex: 1 1 0; }
+  }
 
   .wipe {
     position: absolute;
@@ -102,5 +125,5 @@ export const styles = css`
     text-align: center;
     overflow-wrap: anywhere;
   }
-  .low .message { margin-bottom: 10px; }
+  .low .message { margin-bottom: 48px; }
 `;

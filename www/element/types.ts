@@ -1,32 +1,19 @@
 // The element's public types. docs/element.md says what each field means.
-import type { MapName, Progress, Result } from "../engine/result.ts";
+import type { Axis, Camera, Region } from "#wasm";
+import type { PointGradeError } from "../engine/error.ts";
+import type { MapName, Progress, Result, Side } from "../engine/result.ts";
 
 export const SIDES = ["reference", "distorted"] as const;
-export const MAPS = ["overall", "color", "curvature", "roughness", "geometry"] as const;
-export const LAYOUTS = ["side-by-side", "wipe", "flip", "reference", "distorted"] as const;
+export const MAPS = ["quality", "overall", "color", "curvature", "roughness", "geometry"] as const;
+export const LAYOUTS = ["side-by-side", "color-and-map", "wipe", "flip", "reference", "distorted"] as const;
 
-export type Side = (typeof SIDES)[number];
-export type { MapName };
+export type { Camera, MapName, Region, Side };
 export type Layout = (typeof LAYOUTS)[number];
 export type MapOn = Side | "both" | "neither";
-export type Up = "auto" | "x" | "y" | "z" | "-x" | "-y" | "-z";
+export type Up = "auto" | Axis;
 export type Triple = [number, number, number];
 
-export interface Camera {
-  yaw: number;
-  pitch: number;
-  zoom: number;
-  target: Triple;
-}
-
 export type CameraCause = "user" | "turntable" | "script";
-
-export interface Region {
-  side: Side;
-  value: number;
-  center: Triple;
-  radius: number;
-}
 
 export interface CloudPoint {
   index: number;
@@ -37,6 +24,7 @@ export interface CloudPoint {
 export interface Picked extends CloudPoint {
   side: Side;
   match: (CloudPoint & { distance: number }) | null;
+  point: Partial<Record<MapName, number>> | null;
   patch: Partial<Record<MapName, number>> | null;
 }
 
@@ -50,6 +38,7 @@ export interface Legend {
 export interface Histogram extends Record<Side, number[]> {
   map: MapName;
   unit: string;
+  min: number;
   max: number;
 }
 
@@ -62,7 +51,8 @@ export interface PointGradeDetails {
   "camera-change": Camera & { cause: CameraCause };
   pick: Picked | null;
   "view-change": null;
-  error: Error;
+  "map-load": null;
+  error: Error & Partial<Pick<PointGradeError, "kind" | "file" | "input">>;
 }
 
 export type PointGradeEvents = { [Name in keyof PointGradeDetails]: CustomEvent<PointGradeDetails[Name]> };

@@ -1,6 +1,7 @@
 // Wording that the elements and the page share.
 
-/** The five grades of ITU-R BT.500's quality scale, from 1 to 5. */
-export const GRADES = ["Bad", "Poor", "Fair", "Good", "Excellent"];
+export { GRADES, MODELS } from "#constants";
 
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const short = (value: number, digits = 3) => String(Number(value.toPrecision(digits)));

@@ -1,40 +1,75 @@
 // A worker: it runs the wasm for the pool, and decides nothing.
 import { expose } from "comlink";
+import * as readers from "#readers";
 import * as wasm from "#wasm";
 import { workerEndpoint } from "./assets.ts";
+import type { Failure } from "./error.ts";
 import { moved } from "./transfer.ts";
 
 type Functions = Record<string, (...args: unknown[]) => unknown>;
 
-/** Reading a smaller file whole is as quick as looking at its start first. */
-const LARGE = 50e6;
+let store: wasm.Store;
+let lastCall: Promise<unknown> = Promise.resolve();
 
-let desk: wasm.Desk;
+const own = {
+  async start(module: WebAssembly.Module): Promise<void> {
+    await wasm.default({ module_or_path: module });
+    store = new wasm.Store();
+  },
+  async startReaders(module: WebAssembly.Module): Promise<void> {
+    await readers.default({ module_or_path: module });
+  },
+  /** Reads a file with the second wasm, and hands the cloud to the first. */
+  readOther(handle: number, name: string, bytes: Uint8Array): void {
+    store.take_cloud(handle, readers.read_cloud(name, bytes));
+  },
+};
 
-async function bytes(blob: Blob): Promise<Uint8Array> {
+/** What can be called in a worker. */
+export interface Targets {
+  own: typeof own;
+  wasm: typeof wasm;
+  readers: typeof readers;
+  store: wasm.Store;
+}
+
+async function invoke(target: keyof Targets, name: string, args: unknown[]): Promise<unknown> {
+  const values = await Promise.all(args.map((value) => (value instanceof Blob ? bytesOf(value) : value)));
+  const functions = { own, wasm, readers, store }[target] as unknown as Functions;
+  return moved(await functions[name](...values));
+}
+
+async function bytesOf(blob: Blob): Promise<Uint8Array> {
   return new Uint8Array(await blob.arrayBuffer());
 }
 
-async function invoke(owner: object, name: string, args: unknown[]): Promise<unknown> {
-  const values = args.some((value) => value instanceof Blob)
-    ? await Promise.all(args.map((value) => (value instanceof Blob ? bytes(value) : value)))
-    : args;
-  return moved((owner as Functions)[name]?.(...values));
+function failureOf(error: Error & Partial<Failure>): Failure {
+  const { kind, message, file, name } = error;
+  if (kind) return { kind, message, file };
+  if (name === "NotReadableError" || name === "NotFoundError") {
+    return { kind: "unreadable", message: "A file cannot be read. It may have changed or moved since it was chosen." };
+  }
+  // A panic has a kind. Without one, Rust traps only when it cannot allocate.
+  const trapped = error instanceof WebAssembly.RuntimeError;
+  if ((trapped && /unreachable/i.test(message)) || (name === "RangeError" && !/stack/i.test(message))) {
+    const advice = "Close other tabs, or use the command line for clouds this large.";
+    return { kind: "memory", message: `pointgrade ran out of memory. ${advice}` };
+  }
+  if (trapped || name === "RangeError") return { kind: "internal", message: `pointgrade has a bug: ${message}` };
+  return { kind: "input", message };
 }
 
-const api = {
-  async start(module: WebAssembly.Module): Promise<void> {
-    await wasm.default({ module_or_path: module });
-    desk = new wasm.Desk();
-  },
-  /** Refuses a large PLY file that is past a limit, without reading it. */
-  async check(name: string, file: Blob): Promise<void> {
-    if (file.size > LARGE) wasm.check_ply(name, await bytes(file.slice(0, wasm.max_header_bytes())), file.size);
-  },
-  call: (name: string, args: unknown[]) => invoke(wasm, name, args),
-  desk: (name: string, args: unknown[]) => invoke(desk, name, args),
-};
+/** Calls run one at a time, in the order in which they were made. */
+function call(target: keyof Targets, name: string, args: unknown[]): Promise<unknown> {
+  const answer = lastCall.then(() => invoke(target, name, args));
+  lastCall = answer.then(
+    () => {},
+    () => {},
+  );
+  // Comlink would keep only the message of an Error.
+  return answer.catch((error) => Promise.reject(failureOf(error)));
+}
 
-export type Api = typeof api;
+export type Call = typeof call;
 
-expose(api, workerEndpoint());
+expose(call, workerEndpoint());

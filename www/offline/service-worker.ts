@@ -23,6 +23,8 @@ const { scope } = self.registration;
 const PREFIX = `pointgrade ${scope} `;
 const CACHE = PREFIX + RELEASE;
 const ENTRY_POINTS = ["index.html", "pointgrade.js"];
+/** How long a server gets to answer before the cached copy is shown. */
+const PATIENCE_MILLISECONDS = 3000;
 const HASHED = /^[\w-]+-\w{8,}\.(js|wasm|css|svg)$/;
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
@@ -67,11 +69,14 @@ async function cacheFirst(request: Request): Promise<Response> {
 }
 
 async function networkFirst(request: Request, name: string): Promise<Response> {
-  const response = await fetch(request, { cache: "no-cache" }).catch(() => Response.error());
-  if (response.type !== "error" && response.status < 500) return response;
+  const fresh = fetch(request, { cache: "no-cache" }).catch(() => Response.error());
   const cached = await lookUp(name, [CACHE]);
+  if (!cached) return fresh;
+  const silence = new Promise<Response>((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS, Response.error()));
+  const response = await Promise.race([fresh, silence]);
+  if (response.type !== "error" && response.status < 500) return response;
   // A copy, because many hosts redirect index.html to its folder, and a browser refuses a redirected page.
-  return cached ? new Response(cached.body, cached) : response;
+  return new Response(cached.body, cached);
 }
 
 export {};

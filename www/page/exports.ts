@@ -49,9 +49,7 @@ export async function savePicture({ shown, reference }: Session, view: PointGrad
 /** One cloud of the pair, colored as the view's legend says. */
 export async function saveHeatMap({ reference, shown }: Session, view: PointGrade, side: "reference" | "distorted") {
   if (!reference || !shown) return;
-  const { map = "overall", range } = view.legend ?? {};
-  const bytes = await inWorker("heatmap_ply", [reference, shown.file, side === "reference", map, range]);
-  download(`${stem(shown.file)}-${side === "reference" ? "reference-" : ""}heatmap.ply`, bytes as BlobPart);
+  download(`${stem(shown.file)}-${side === "reference" ? "reference-" : ""}heatmap.ply`, await view.toPly(side));
 }
 
 /** The plot as it is shown, with the colors that it takes from the page written into it. */

@@ -7,10 +7,18 @@ use super::Measured;
 /// pc_error takes this peak for reflectance of any depth.
 pub const REFLECTANCE_PEAK: f64 = 65_535.0;
 
+/// In decibels. It is infinite where there is no error.
+pub type Psnr = f64;
+
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+const PSNR_IN_JSON: &str = "export type Psnr = number | null;";
+
 /// MPEG's metrics and the other figures that papers print. Lengths are in the file's units.
 ///
 /// Only a result that the first release stored lacks the fields from `chamfer` on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Metrics {
     /// The peak of geometry PSNR.
     pub peak: f64,
@@ -44,42 +52,44 @@ pub struct Metrics {
 ///
 /// Color and reflectance are absent unless both clouds have them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Errors {
     /// Point to point.
     pub d1_mse: f64,
     #[serde(deserialize_with = "null_is_infinite")]
-    pub d1_psnr: f64,
+    pub d1_psnr: Psnr,
     /// Point to plane.
     pub d2_mse: f64,
     #[serde(deserialize_with = "null_is_infinite")]
-    pub d2_psnr: f64,
+    pub d2_psnr: Psnr,
     /// The largest distance.
     pub hausdorff: f64,
     /// Luma of BT.709, on a scale of 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y_mse: Option<f64>,
     #[serde(default, deserialize_with = "null_is_infinite", skip_serializing_if = "Option::is_none")]
-    pub y_psnr: Option<f64>,
+    pub y_psnr: Option<Psnr>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cb_mse: Option<f64>,
     #[serde(default, deserialize_with = "null_is_infinite", skip_serializing_if = "Option::is_none")]
-    pub cb_psnr: Option<f64>,
+    pub cb_psnr: Option<Psnr>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cr_mse: Option<f64>,
     #[serde(default, deserialize_with = "null_is_infinite", skip_serializing_if = "Option::is_none")]
-    pub cr_psnr: Option<f64>,
+    pub cr_psnr: Option<Psnr>,
     /// (6 Y + Cb + Cr) / 8, in decibels.
     #[serde(default, deserialize_with = "null_is_infinite", skip_serializing_if = "Option::is_none")]
-    pub yuv_psnr: Option<f64>,
+    pub yuv_psnr: Option<Psnr>,
     /// In the units that the files store.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reflectance_mse: Option<f64>,
     #[serde(default, deserialize_with = "null_is_infinite", skip_serializing_if = "Option::is_none")]
-    pub reflectance_psnr: Option<f64>,
+    pub reflectance_psnr: Option<Psnr>,
 }
 
 /// One direction's errors, and the distances from its points to their matches.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct OneWay {
     #[serde(flatten)]
     pub errors: Errors,

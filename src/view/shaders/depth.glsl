@@ -4,6 +4,7 @@ precision highp sampler2D;
 uniform float focal;
 uniform float diameter;
 uniform float fixedSize;
+uniform float largest;
 
 // The depth buffer holds logarithms, so it needs no near and far planes that a stray point could stretch.
 const float NEAREST = -7.0;
@@ -19,5 +20,6 @@ float fromBuffer(float stored) {
 
 // A point's diameter in pixels.
 float sizeAt(float depth, float growth) {
-    return fixedSize > 0.0 ? fixedSize : clamp(growth * diameter * focal / depth, 1.0, focal / 8.0);
+    float wanted = fixedSize > 0.0 ? fixedSize : clamp(growth * diameter * focal / depth, 1.0, focal / 8.0);
+    return min(wanted, largest);
 }

@@ -8,9 +8,9 @@ uniform mat3 rotation;
 uniform vec3 translation;
 uniform vec2 lens;
 uniform int paint;
-uniform float range;
-uniform float threshold;
-uniform vec3 background;
+uniform vec2 range;
+uniform vec2 undimmed;
+uniform vec3 dimmed;
 uniform sampler2D table;
 uniform sampler2D scale;
 
@@ -26,8 +26,10 @@ float patchDistance() {
 }
 
 vec3 heat(float value) {
-    if (value < threshold) return mix(background, vec3(0.5), 0.3);
-    return texelFetch(scale, ivec2(clamp(value / range, 0.0, 1.0) * 255.0 + 0.5, 0), 0).rgb;
+    if (value < undimmed.x || value > undimmed.y) return dimmed;
+    float levels = float(textureSize(scale, 0).x);
+    float level = clamp((value - range.x) / (range.y - range.x) * levels, 0.0, levels - 1.0);
+    return texelFetch(scale, ivec2(level, 0), 0).rgb;
 }
 
 void main() {

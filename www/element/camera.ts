@@ -1,59 +1,52 @@
 // The camera's state over time: what was given, gestures, flights and the turntable. The arithmetic is in Rust.
-import type { Cloud } from "./cloud.ts";
-import { nextFrame } from "./painter.ts";
+import { AXES } from "#constants";
+import type { Gesture, Stage, Viewpoint } from "#wasm";
 import type { Pair } from "./pair.ts";
 import type { Settings } from "./settings.ts";
-import type { Camera, CameraCause, Triple } from "./types.ts";
+import { nextFrame } from "./timing.ts";
+import type { Camera, CameraCause } from "./types.ts";
 
 const FLIGHT_MILLISECONDS = 600;
 
-/** As in src/view/camera.rs. */
-export interface Shot {
-  stage: { center: Triple; half: Triple; up: string };
-  camera: Camera;
-  size: number[];
-}
-
-export interface Gesture {
-  orbit?: number[];
-  pan?: number[];
-  zoom?: number;
-  anchor?: number[];
-}
-
-export class Rig {
-  #given: Partial<Camera> = {};
+export class CameraState {
+  #given: Partial<Camera> | string = {};
   /** Where the user or a flight has taken the camera since. */
   #moved?: Camera;
-  /** The cloud that is framed. It outlasts a change of the distorted cloud, so the picture holds still. */
-  #framed?: Pick<Cloud, "center" | "half">;
+  /** What is framed. It outlasts a change of the distorted cloud, so the picture holds still. */
+  #stage?: Stage;
   #flight?: object;
   #turn?: { since: number; degrees: number };
 
   constructor(
     private readonly settings: Settings,
     private readonly pair: Pair,
-    private readonly viewSize: () => number[],
+    private readonly viewSize: () => [number, number],
     private readonly changed: (cause: CameraCause) => void,
   ) {}
 
   get camera(): Camera {
-    return this.shot?.camera ?? { yaw: 0, pitch: 0, zoom: 1, target: [0, 0, 0], ...this.#given };
+    return this.viewpoint?.camera ?? { yaw: 0, pitch: 0, zoom: 1, target: [0, 0, 0], ...this.#givenParts };
   }
 
   /** Nothing, until there is a cloud to frame. */
-  get shot(): Shot | undefined {
-    const { wasm, clouds } = this.pair;
-    const framed = clouds[0] ?? clouds[1];
-    if (framed) this.#framed = { center: framed.center, half: framed.half };
-    if (!wasm || !this.#framed) return undefined;
-    const stage = { ...this.#framed, up: String(this.settings.up) };
-    const camera: Camera = this.#moved ?? { ...wasm.home_camera(stage), ...this.#given };
+  get viewpoint(): Viewpoint | undefined {
+    const { wasm, clouds, framing } = this.pair;
+    const { framedBy, keepCamera } = this.settings;
+    const framed = framedBy ? framing : (clouds[0] ?? clouds[1]);
+    if (framed && !(keepCamera && this.#stage)) this.#stage = framed.stage;
+    if (!wasm || !this.#stage) return undefined;
+    const stage = { ...this.#stage, up: AXES.find((axis) => axis === this.settings.up) ?? this.#stage.up };
+    const camera = this.#moved ?? { ...wasm.home_camera(stage), ...this.#givenParts };
     return { stage, camera: { ...camera, yaw: camera.yaw + (this.#turn?.degrees ?? 0) }, size: this.viewSize() };
   }
 
+  get #givenParts(): Partial<Camera> {
+    const given = this.#given;
+    return sensibleParts(typeof given === "string" ? this.pair.wasm?.parse_camera(given) : given);
+  }
+
   give(camera: Partial<Camera> | string | null): void {
-    this.#given = parse(camera);
+    this.#given = typeof camera === "string" ? camera : sensibleParts(camera);
     this.reset();
     this.changed("script");
   }
@@ -63,10 +56,10 @@ export class Rig {
   }
 
   move(gesture: Gesture): void {
-    const { shot } = this;
-    if (!shot || this.settings.turntable) return;
+    const [{ viewpoint }, { wasm }] = [this, this.pair];
+    if (!viewpoint || !wasm || this.settings.turntable) return;
     this.#flight = undefined;
-    this.#go(this.pair.wasm?.move_camera(shot, gesture), "user");
+    this.#go(wasm.move_camera(viewpoint, gesture), "user");
   }
 
   async fly(end: Camera, cause: CameraCause): Promise<void> {
@@ -77,7 +70,7 @@ export class Rig {
       await nextFrame();
       if (this.#flight !== flight) return;
       t = Math.min((performance.now() - flight.since) / duration, 1);
-      this.#go(this.pair.wasm?.blend_cameras(flight.from, end, t), cause);
+      this.#go(this.pair.wasm?.blend_cameras(flight.from, end, t) ?? end, cause);
     }
   }
 
@@ -104,12 +97,7 @@ export class Rig {
   }
 }
 
-/** Keeps the parts that make sense. */
-function parse(camera: Partial<Camera> | string | null): Partial<Camera> {
-  if (typeof camera === "string") {
-    const [yaw, pitch, zoom, ...target] = (camera.match(/[^\s,]+/g) ?? []).map(Number.parseFloat);
-    return parse({ yaw, pitch, zoom, target: target as Triple });
-  }
+function sensibleParts(camera?: Partial<Camera> | null): Partial<Camera> {
   const { yaw, pitch, zoom, target } = camera ?? {};
   return {
     ...(Number.isFinite(yaw) && { yaw }),
