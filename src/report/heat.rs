@@ -108,14 +108,14 @@ impl Coloring {
         self.background.map(|level| (0.7 * f32::from(level) + 0.3 * 127.5).round() as u8)
     }
 
-    /// The scale of distances is perceptually even, and starts short of black.
     pub(crate) fn on_scale(&self, value: f32) -> [u8; 3] {
-        if self.map == Map::Quality {
-            return Grade::of(value.into()).color();
-        }
-        let share = f64::from((value / self.range).clamp(0.0, 1.0));
-        colorous::INFERNO.eval_continuous(0.12 + 0.85 * share).as_array()
+        if self.map == Map::Quality { Grade::of(value.into()).color() } else { color(value / self.range) }
     }
+}
+
+/// A distance's color at `share` of the legend's range. The scale is perceptually even, and starts short of black.
+pub fn color(share: f32) -> [u8; 3] {
+    colorous::INFERNO.eval_continuous(0.12 + 0.85 * f64::from(share.clamp(0.0, 1.0))).as_array()
 }
 
 #[cfg(test)]
