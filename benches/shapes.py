@@ -75,7 +75,7 @@ def main(data: Path, dest: Path) -> None:
     paths = {}
     for number, (name, make) in enumerate(cases.items()):
         paths[name] = []
-        for side, cloud in zip("ab", make()):
+        for side, cloud in zip("ab", make(), strict=True):
             path = cloud if isinstance(cloud, Path) else dest / f"{number}{side}.ply"
             if path is not cloud:
                 write(path, cloud)

@@ -27,6 +27,8 @@ mod named;
 mod packed;
 pub mod parallel;
 pub mod pose;
+#[cfg(feature = "python")]
+mod python;
 pub mod report;
 pub mod search;
 pub mod shrink;

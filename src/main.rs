@@ -2,6 +2,8 @@
 
 use pointgrade::memory;
 
+// The Python module declares the same allocator.
+#[cfg(not(feature = "python"))]
 #[global_allocator]
 static ALLOCATOR: memory::Allocator = memory::Allocator;
 

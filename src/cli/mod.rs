@@ -4,7 +4,7 @@ mod batch;
 mod bd_rate;
 mod evaluate;
 mod info;
-mod input;
+pub(crate) mod input;
 mod journal;
 mod output;
 mod pc_error;

@@ -68,7 +68,8 @@ impl Prepared {
         shape.reflectance = by_slot(reflectance, &rows);
         // Beyond these sizes, squared distances vanish or overflow.
         let size = shape.extent.longest_side();
-        if size > 0.0 && !(1e-12..1e13).contains(&size) {
+        let is_one_spot = rows.len() == 1 || (duplicates == Duplicates::KeepAll && size == 0.0);
+        if !is_one_spot && !(1e-12..1e13).contains(&size) {
             return Err(refuse("its size is not between 1e-12 and 1e13. Give both clouds in another unit"));
         }
         Ok(Self { name, origin, convention, shape, normals, rows, merged, dropped, notes })

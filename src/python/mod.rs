@@ -1,0 +1,54 @@
+//! The native half of the Python package, `pointgrade._core`. The half in `python/` checks arguments and documents.
+
+mod cloud;
+mod error;
+mod scoring;
+mod threads;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::study::bd_rate::{self, Point};
+
+#[global_allocator]
+static ALLOCATOR: crate::memory::Allocator = crate::memory::Allocator;
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::cloud::Cloud;
+    #[pymodule_export]
+    use super::scoring::{Reference, metrics, score};
+    #[pymodule_export]
+    use super::threads::set_threads;
+    #[pymodule_export]
+    use super::{bd_rate_of, run_command};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+/// Each curve is a list of (rate, quality).
+#[pyfunction(name = "bd_rate")]
+fn bd_rate_of(anchor: Vec<(f64, f64)>, test: Vec<(f64, f64)>) -> PyResult<f64> {
+    let curve = |codec: &'static str, points: Vec<(f64, f64)>| {
+        points.into_iter().map(move |(rate, quality)| Point { codec: codec.into(), rate, quality: Some(quality) })
+    };
+    let points: Vec<Point> = curve("the anchor", anchor).chain(curve("the codec", test)).collect();
+    let outcome = bd_rate::against("the anchor", &points).pop();
+    let (percent, reason) = outcome.map(|outcome| (outcome.percent, outcome.reason)).unwrap_or_default();
+    percent.ok_or_else(|| PyValueError::new_err(reason.unwrap_or("the codec has no points".into())))
+}
+
+/// Runs a command line as the program does. It is for a process that does nothing else.
+#[pyfunction]
+fn run_command(py: Python, words: Vec<OsString>) -> u8 {
+    crate::memory::keep_one_heap();
+    let status = py.detach(|| crate::cli::run(words));
+    // Python's exit knows nothing of Rust's buffer.
+    _ = std::io::stdout().flush();
+    status
+}
