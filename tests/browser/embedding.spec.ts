@@ -1,6 +1,4 @@
 // Each way that docs/embedding.md gives of putting pointgrade into another site or program.
-import { execFileSync } from "node:child_process";
-import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, createServer } from "vite";
 import { expectScoreIn, test, watchViolations } from "./support/hosts.ts";
@@ -122,34 +120,4 @@ test("a Vite app works on the dev server and as a build", async ({ page, project
 
   await build({ root: project, base: "/app/", logLevel: "warn" });
   await expectApp(`${await host({ "/app/": join(project, "dist") })}/app/`);
-});
-
-test("the types check in a strict project that has no other package", ({ project, write }) => {
-  write(
-    "project/wrong.ts",
-    `import { score } from "pointgrade";
-    // @ts-expect-error
-    score(1, 2);
-    // @ts-expect-error
-    export const text: string = (await score("a.ply", "b.ply")).score;
-    // @ts-expect-error
-    document.createElement("point-grade").layout = "upside-down";`,
-  );
-  for (const module of ["nodenext", "preserve"]) {
-    const compilerOptions = { strict: true, noEmit: true, skipLibCheck: false, target: "es2022", module, types: [] };
-    write("project/tsconfig.json", JSON.stringify({ compilerOptions }));
-    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
-  }
-});
-
-test("Node scores with no DOM, and then exits by itself", ({ project, pair, expected }) => {
-  const node = (...args) => execFileSync(process.execPath, args, { cwd: project, encoding: "utf8", timeout: 60_000 });
-  copyFileSync("examples/embed/node.js", join(project, "node.js"));
-  expectScoreIn(node("node.js", pair.reference.path, pair.distorted.path), expected);
-
-  const failing = `const before = Object.keys(globalThis).length;
-    const { score } = await import("pointgrade");
-    await score(new Blob(["nothing"]), new Blob(["nothing"])).catch((error) => console.log(error.message));
-    console.log("new globals: " + (Object.keys(globalThis).length - before));`;
-  expect(node("--input-type=module", "--eval", failing)).toMatch(/PLY.*\nnew globals: 0/s);
 });

@@ -1,14 +1,25 @@
 // Each way that docs/hosting.md gives of serving the page.
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test, watchViolations } from "./support/hosts.ts";
-import { expect } from "./support/index.ts";
+import { expect, sphere } from "./support/index.ts";
 
 // Without the browser's own cache, only the service worker can make the page work offline.
 const noStore = () => ({ "cache-control": "no-store" });
 const cached = (page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
 const cacheNames = (page) => page.evaluate(() => caches.keys());
+
+/** Drops a cloud that is not PLY on the page, twice, so that the second wasm must load. */
+async function scoreOtherFormat(page) {
+  const rows = sphere().map((point) => point.slice(0, 3).join(" "));
+  const file = (name) => ({ name, mimeType: "text/plain", buffer: Buffer.from(rows.join("\n")) });
+  await expect(page.getByTestId("files")).toBeEnabled();
+  await page.getByTestId("files").setInputFiles([file("reference.xyz"), file("distorted.xyz")]);
+  await expect(page.getByTestId("score")).toContainText("5.00");
+}
 
 /** Writes pkg/ to a folder as another release: each hash differs, and the title is the release's name. */
 function publish(site: string, release: string) {
@@ -71,7 +82,25 @@ test("after one visit the page reloads and scores with the network off", async (
   await page.reload();
   await scoreOnPage(page);
   await page.goto(`${origin}/site/index.html?from=a/link#top`);
-  await expect(page.getByTestId("files")).toBeEnabled();
+  await scoreOtherFormat(page);
+});
+
+test("the page loads from its cache if the server accepts and never answers", async ({ page, host, unplug }) => {
+  const origin = await host({ "/": "pkg" }, noStore);
+  await page.goto(origin);
+  await cached(page);
+  unplug();
+  const sockets = [];
+  const silent = createServer((socket) => sockets.push(socket));
+  await once(silent.listen(Number(new URL(origin).port), "127.0.0.1"), "listening");
+  try {
+    await page.reload();
+    await expect(page.getByTestId("files")).toBeEnabled();
+    expect(sockets.length).toBeGreaterThan(0);
+  } finally {
+    silent.close();
+    for (const socket of sockets) socket.destroy();
+  }
 });
 
 test("a new release replaces the cached one, and spares other caches", async ({
@@ -124,4 +153,6 @@ test("standalone.html, alone in a folder, scores from file://", async ({ page, c
   await page.goto(pathToFileURL(path).href);
   await scoreOnPage(page);
   expect(requests).toEqual([pathToFileURL(path).href]);
+  await page.goto(pathToFileURL(path).href);
+  await scoreOtherFormat(page);
 });

@@ -1,5 +1,4 @@
 // What every browser test starts from: a server, files to score, and the command line to compare with.
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -9,6 +8,7 @@ import { noisy, ply, sphere } from "./clouds.ts";
 
 export { expect } from "@playwright/test";
 export * from "./clouds.ts";
+export * from "./program.ts";
 
 type Written = { path: string; url: string };
 
@@ -73,10 +73,4 @@ export function hostPage(script: string, body = ""): string {
 export function data(name: string): string {
   test.skip(!process.env.POINTGRADE_DATA, "POINTGRADE_DATA is not set");
   return join(process.env.POINTGRADE_DATA, name);
-}
-
-/** Runs the command line, and returns what it printed. */
-export function pointgrade(...args: string[]): string {
-  const program = process.env.POINTGRADE_BIN ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug", "pointgrade");
-  return execFileSync(program, args, { encoding: "utf8", stdio: "pipe" });
 }
