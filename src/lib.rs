@@ -35,6 +35,7 @@ pub mod shrink;
 pub mod study;
 pub mod subjective;
 pub mod table;
+mod text;
 pub mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -7,8 +7,11 @@ import { RUST_SOURCES, sourcesHash } from "./sources.js";
 
 const FOLDER = "target/wasm";
 const STAMP = `${FOLDER}/built-from`;
-/** Each wasm, and its features. The readers of the formats other than PLY are apart, since few pairs need them. */
-const FEATURES = { pointgrade: [], readers: ["--features=formats"] };
+/** The readers of the formats other than PLY are a wasm of their own, since few pairs need them. */
+const WASMS = {
+  pointgrade: { profile: "small", features: [] },
+  readers: { profile: "release", features: ["--features=formats"] },
+};
 
 const wasmPath = (name) => `${FOLDER}/${name}_bg.wasm`;
 
@@ -34,7 +37,7 @@ export async function buildWasm(quick) {
     await writeConstants();
     writeFileSync(STAMP, stamp);
   }
-  return Object.fromEntries(Object.keys(FEATURES).map((name) => [name, readFileSync(wasmPath(name))]));
+  return Object.fromEntries(Object.keys(WASMS).map((name) => [name, readFileSync(wasmPath(name))]));
 }
 
 function compile(quick) {
@@ -46,10 +49,10 @@ function compile(quick) {
   // This variable outranks a user's RUSTFLAGS, which would displace .cargo/config.toml and so drop SIMD.
   const flags = ["-C", "target-feature=+simd128", ...(quick ? [] : remapFlags(packages))];
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
-  // Only as a lone cdylib does the library get link-time optimization.
-  const command = quick ? ["build"] : ["rustc", "--release", "--crate-type=cdylib"];
-  const compiled = join(target_directory, WASM_TARGET, quick ? "debug" : "release", "pointgrade.wasm");
-  for (const [name, features] of Object.entries(FEATURES)) {
+  for (const [name, { profile, features }] of Object.entries(WASMS)) {
+    // Only as a lone cdylib does the library get link-time optimization.
+    const command = quick ? ["build"] : ["rustc", `--profile=${profile}`, "--crate-type=cdylib"];
+    const compiled = join(target_directory, WASM_TARGET, quick ? "debug" : profile, "pointgrade.wasm");
     run("cargo", [...command, "--lib", "--no-default-features", ...features, "--target", WASM_TARGET], { env });
     run(bindgen, [compiled, "--target=web", "--omit-default-module-path", "--out-dir", FOLDER, "--out-name", name]);
     const wasm = wasmPath(name);

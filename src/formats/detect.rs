@@ -67,7 +67,7 @@ impl Format {
 
 pub(super) fn format(name: &str, start: &[u8]) -> Result<Format, Cause> {
     let start = &start[..start.len().min(LOOK)];
-    let text = encoding_rs::UTF_8.decode(start).0.trim_start().to_lowercase();
+    let text = crate::text::decode(start).trim_start().to_lowercase();
     if let Some(format) = by_signature(start, &text) {
         return Ok(format);
     }

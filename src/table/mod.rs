@@ -6,7 +6,7 @@ mod read;
 use std::fmt::Display;
 
 use crate::excerpt::excerpt;
-pub use read::decode;
+pub use crate::text::decode;
 
 /// The largest table that is read.
 pub const MAX_BYTES: usize = 256 << 20;

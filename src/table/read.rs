@@ -1,6 +1,5 @@
 //! From a file's bytes to a table: finding its delimiter and its header, and keeping the columns that hold anything.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::{Error, MAX_BYTES, Row, Table, needs_guard, number, plain_name, position};
@@ -14,11 +13,6 @@ const MAX_FILLED_CELLS: usize = 1 << 22;
 /// How many rows of title may stand above the header.
 const TITLE_ROWS: usize = 20;
 
-/// Text from UTF-8, or from UTF-16 with a byte-order mark. Bytes that are neither become U+FFFD.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
 impl Table {
     /// Reads a table whose header has every column in `needs`, in any letter case. `"a|b"` is met by either name.
     ///
@@ -29,10 +23,9 @@ impl Table {
         if bytes.len() > MAX_BYTES {
             return Err(table.error(format_args!("it is over the limit of {} MiB for a table", MAX_BYTES >> 20)));
         }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        if malformed || text.contains('\0') {
+        let Some(text) = crate::text::decode_strictly(bytes).filter(|text| !text.contains('\0')) else {
             return Err(table.error("it is not UTF-8 or UTF-16 text; save the table as \"CSV UTF-8\""));
-        }
+        };
         let (delimiter, header) = find_header(&text, needs).map_err(|cause| table.error(cause))?;
         let is_body = |Record { row, .. }: &Record| row.line > header.row.line && row.cells != header.row.cells;
         let body = || records(&text, delimiter).filter(is_body);

@@ -7,7 +7,8 @@ use serde_wasm_bindgen::preserve;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::scoring::{Handle, Store};
+use super::held::Handle;
+use super::scoring::Store;
 use crate::report::Prepared;
 use crate::view::camera::Stage;
 use crate::view::inspect::Side;

@@ -7,7 +7,8 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::error::set;
-use super::scoring::{Handle, Store};
+use super::held::Handle;
+use super::scoring::Store;
 use crate::report::heat::Coloring;
 use crate::report::heatmap;
 use crate::view::inspect::{Region, Side};

@@ -12,6 +12,8 @@ mod constants;
 #[cfg(not(feature = "formats"))]
 mod drawing;
 #[cfg(not(feature = "formats"))]
+mod held;
+#[cfg(not(feature = "formats"))]
 mod maps;
 #[cfg(not(feature = "formats"))]
 mod page;

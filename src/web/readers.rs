@@ -12,3 +12,11 @@ pub fn read_cloud(name: &str, bytes: Vec<u8>) -> Result<JsValue, JsValue> {
     drop(bytes);
     Ok(to_value(&cloud)?)
 }
+
+/// A cloud of any format as a Draco file, with this many bits for each coordinate.
+#[wasm_bindgen]
+pub fn encode_draco(name: &str, bytes: Vec<u8>, bits: u8) -> Result<Vec<u8>, JsValue> {
+    let cloud = formats::read(name, &bytes)?;
+    drop(bytes);
+    Ok(formats::draco::encode(&cloud, bits)?)
+}

@@ -4,7 +4,6 @@
 //! takes in what the others found and concludes. The main thread names each cloud by a handle, which is the same in
 //! every worker. The distorted cloud's handle also names its pair.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use js_sys::JSON;
@@ -14,13 +13,12 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::error::js_error;
+use super::held::{Handle, Held};
 use crate::cloud::Convention;
 use crate::features::shape::Shape;
 use crate::report::Prepared;
 use crate::report::tasks::{self, Findings, Output};
 use crate::{Cloud, Comparison, ErrorKind, Ignore, Options, Reference, Scorer};
-
-pub type Handle = u32;
 
 /// The options of `score()` that are neither files nor about reading them.
 #[derive(Deserialize, Tsify)]
@@ -45,14 +43,26 @@ pub struct Store {
     distorted: Held<Prepared>,
     /// All that a helper needs of a cloud.
     shapes: Held<Shape>,
-    /// Of the pairs that this worker leads.
-    options: Held<Options>,
-    /// By the number of their task.
-    outputs: Held<BTreeMap<usize, Output>>,
+    /// The pairs that this worker leads.
+    pending: Held<Pending>,
     comparisons: Held<Comparison>,
 }
 
-type Held<T> = BTreeMap<Handle, T>;
+/// A pair that is not yet concluded.
+struct Pending {
+    options: Options,
+    /// By the number of their task.
+    outputs: Vec<Option<Output>>,
+}
+
+impl Pending {
+    fn keep(&mut self, outputs: Vec<(usize, Output)>) {
+        for (task, output) in outputs {
+            self.outputs.resize_with(self.outputs.len().max(task + 1), || None);
+            self.outputs[task] = Some(output);
+        }
+    }
+}
 
 #[wasm_bindgen]
 impl Store {
@@ -64,13 +74,12 @@ impl Store {
     /// Frees all that a handle names. A comparison keeps its own share of its reference.
     #[wasm_bindgen(js_name = drop)]
     pub fn remove(&mut self, handle: Handle) {
-        self.clouds.remove(&handle);
-        self.references.remove(&handle);
-        self.distorted.remove(&handle);
-        self.shapes.remove(&handle);
-        self.options.remove(&handle);
-        self.outputs.remove(&handle);
-        self.comparisons.remove(&handle);
+        self.clouds.remove(handle);
+        self.references.remove(handle);
+        self.distorted.remove(handle);
+        self.shapes.remove(handle);
+        self.pending.remove(handle);
+        self.comparisons.remove(handle);
     }
 
     /// Reads a PLY file.
@@ -95,7 +104,7 @@ impl Store {
         };
         let options = Options { scorer, peak, threshold, ignore, align, screen };
         options.check()?;
-        self.options.insert(pair, options);
+        self.pending.insert(pair, Pending { options, outputs: Vec::new() });
         Ok(())
     }
 
@@ -107,7 +116,7 @@ impl Store {
         normals: Option<Handle>,
     ) -> Result<JsValue, JsValue> {
         let normals = normals.map(|normals| self.take_read(normals));
-        let cloud = held(self.clouds.get_mut(&handle));
+        let cloud = self.clouds.get_mut(handle);
         if let Some(bits) = color_bits {
             if bits.fract() != 0.0 || !(1.0..=16.0).contains(&bits) {
                 return Err(option_error(&format!("the color bits must be a whole number from 1 to 16, not {bits}")));
@@ -122,7 +131,7 @@ impl Store {
 
     /// The convention of a reference that is prepared.
     pub fn convention(&self, reference: Handle) -> Result<JsValue, JsValue> {
-        Ok(to_value(held(self.references.get(&reference)).convention())?)
+        Ok(to_value(self.references.get(reference).convention())?)
     }
 
     pub fn prepare_reference(&mut self, handle: Handle) -> Result<(), JsValue> {
@@ -142,7 +151,7 @@ impl Store {
     /// Prepares a distorted cloud in its pair's lead, which can also align it.
     pub fn prepare_in_lead(&mut self, reference: Handle, pair: Handle) -> Result<(), JsValue> {
         let cloud = self.take_read(pair);
-        let prepared = held(self.references.get(&reference)).prepare(cloud, held(self.options.get(&pair)))?;
+        let prepared = self.references.get(reference).prepare(cloud, &self.pending.get(pair).options)?;
         self.distorted.insert(pair, prepared);
         Ok(())
     }
@@ -151,9 +160,9 @@ impl Store {
     pub fn pack(&self, handle: Handle, part: Ts<Part>) -> Result<JsValue, JsError> {
         Ok(match part.to_rust()? {
             Part::Shape => to_value(self.shape(handle)),
-            Part::Distorted => to_value(held(self.distorted.get(&handle))),
+            Part::Distorted => to_value(self.distorted.get(handle)),
             Part::Reference => {
-                let reference = held(self.references.get(&handle));
+                let reference = self.references.get(handle);
                 to_value(&(&*reference.cloud, &*reference.surface))
             }
         }?)
@@ -161,8 +170,8 @@ impl Store {
 
     pub fn unpack(&mut self, handle: Handle, part: Ts<Part>, packed: JsValue) -> Result<(), JsError> {
         match part.to_rust()? {
-            Part::Shape => drop(self.shapes.insert(handle, from_value(packed)?)),
-            Part::Distorted => drop(self.distorted.insert(handle, from_value(packed)?)),
+            Part::Shape => self.shapes.insert(handle, from_value(packed)?),
+            Part::Distorted => self.distorted.insert(handle, from_value(packed)?),
             Part::Reference => {
                 let (cloud, surface) = from_value(packed)?;
                 self.references.insert(handle, Reference { cloud: Arc::new(cloud), surface: Arc::new(surface) });
@@ -178,7 +187,7 @@ impl Store {
 
     /// The first task that is still to do, and the end of the tasks.
     pub fn tasks(&self, reference: Handle, pair: Handle) -> Vec<usize> {
-        let fitted = held(self.references.get(&reference)).surface.0.len();
+        let fitted = self.references.get(reference).surface.0.len();
         vec![fitted, tasks::tasks(self.shape(reference), self.shape(pair)).count()]
     }
 
@@ -188,32 +197,33 @@ impl Store {
         let tasks = tasks::tasks(reference, distorted).enumerate().take(end).skip(start);
         let outputs: Vec<_> =
             tasks.inspect(|_| make_room()).map(|(index, task)| (index, task.run(reference, distorted))).collect();
-        if !self.options.contains_key(&pair) {
+        if self.pending.find(pair).is_none() {
             return Ok(to_value(&outputs)?);
         }
-        self.outputs.entry(pair).or_default().extend(outputs);
+        self.pending.get_mut(pair).keep(outputs);
         Ok(JsValue::UNDEFINED)
     }
 
     pub fn receive(&mut self, pair: Handle, outputs: JsValue) -> Result<(), JsValue> {
         make_room();
-        self.outputs.entry(pair).or_default().extend(from_value::<Vec<(usize, Output)>>(outputs)?);
+        self.pending.get_mut(pair).keep(from_value(outputs)?);
         Ok(())
     }
 
     /// The result, once every task is done. The comparison stays under the pair's handle.
     #[wasm_bindgen(unchecked_return_type = "Report")]
     pub fn conclude(&mut self, reference: Handle, pair: Handle) -> Result<JsValue, JsValue> {
-        let mut findings: Findings = held(self.outputs.remove(&pair)).into_values().collect();
-        let reference = held(self.references.get_mut(&reference));
+        let Pending { options, outputs } = self.pending.take(pair);
+        let mut findings: Findings = outputs.into_iter().flatten().collect();
+        let reference = self.references.get_mut(reference);
         if reference.surface.0.is_empty() {
             reference.surface = Arc::new(std::mem::take(&mut findings.reference));
         }
-        let (distorted, options) = (held(self.distorted.remove(&pair)), held(self.options.remove(&pair)));
-        let comparison = reference.conclude(distorted, findings, &options)?;
-        let report = &self.comparisons.entry(pair).or_insert(comparison).report;
+        let comparison = reference.conclude(self.distorted.take(pair), findings, &options)?;
         // Through JSON, so that it is the very object that the command line prints.
-        JSON::parse(&serde_json::to_string(report).map_err(JsError::from)?)
+        let json = serde_json::to_string(&comparison.report).map_err(JsError::from)?;
+        self.comparisons.insert(pair, comparison);
+        JSON::parse(&json)
     }
 }
 
@@ -231,23 +241,18 @@ pub enum Part {
 
 impl Store {
     pub(super) fn take_read(&mut self, handle: Handle) -> Cloud {
-        held(self.clouds.remove(&handle))
+        self.clouds.take(handle)
     }
 
     pub(super) fn comparison(&self, pair: Handle) -> Result<&Comparison, JsValue> {
-        self.comparisons.get(&pair).ok_or_else(|| js_error("dropped", "This pair is no longer kept.", None))
+        self.comparisons.find(pair).ok_or_else(|| js_error("dropped", "This pair is no longer kept.", None))
     }
 
     fn shape(&self, handle: Handle) -> &Shape {
-        let reference = self.references.get(&handle).map(|reference| &*reference.cloud);
-        let prepared = reference.or_else(|| self.distorted.get(&handle));
-        held(prepared.map(|cloud| &cloud.shape).or_else(|| self.shapes.get(&handle)))
+        let reference = self.references.find(handle).map(|reference| &*reference.cloud);
+        let prepared = reference.or_else(|| self.distorted.find(handle));
+        prepared.map_or_else(|| self.shapes.get(handle), |cloud| &cloud.shape)
     }
-}
-
-#[track_caller]
-fn held<T>(found: Option<T>) -> T {
-    found.expect("the main thread names only what this worker holds")
 }
 
 pub fn read_model(name: &str, bytes: &[u8]) -> Result<Scorer, JsValue> {

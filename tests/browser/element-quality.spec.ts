@@ -10,7 +10,8 @@ const GRADES = {
   Excellent: [70, 110, 190],
 };
 const distance = (a, b) => Math.hypot(...a.map((level, i) => level - b[i]));
-const gradeOf = (color) => Object.keys(GRADES).sort((a, b) => distance(GRADES[a], color) - distance(GRADES[b], color))[0];
+const gradeOf = (color) =>
+  Object.keys(GRADES).sort((a, b) => distance(GRADES[a], color) - distance(GRADES[b], color))[0];
 const gray = (count) => sphere(count).map((point) => [...point.slice(0, 3), 100, 110, 120]);
 
 test.beforeEach(async ({ page, embed }) => {
@@ -25,7 +26,10 @@ async function show(page, write, reference, distorted, properties) {
   await fired(page, "load", "map-load");
 }
 
-test("the quality map stands beside true color, and shading moves no color to another grade", async ({ page, write }) => {
+test("the quality map stands beside true color, and shading moves no color to another grade", async ({
+  page,
+  write,
+}) => {
   // The damage grows from left to right.
   const points = gray(20_000);
   const noise = noisy(points, { position: 0, color: 100 });
@@ -52,7 +56,11 @@ test("the quality map stands beside true color, and shading moves no color to an
 
 test("a flight lands on stray points, shows their side, and leaves Space ready", async ({ page, write }) => {
   const strays = Array.from({ length: 5 }, (_, i) => [i, 130, 20, 100, 110, 120]);
-  await show(page, write, gray(20_000), [...gray(20_000), ...strays], { map: "geometry", layout: "flip", flipped: true });
+  await show(page, write, gray(20_000), [...gray(20_000), ...strays], {
+    map: "geometry",
+    layout: "flip",
+    flipped: true,
+  });
   const [region] = await run(page, (element) => element.regions());
   expect(region).toMatchObject({ side: "distorted", center: [expect.any(Number), 130, 20] });
   await run(page, (element, region) => element.flyTo(region), region);
@@ -62,7 +70,10 @@ test("a flight lands on stray points, shows their side, and leaves Space ready",
   await expect(page.locator("[part=label]")).toContainText("Reference");
 });
 
-test("the card, the PLY and the PNG hold what the screen shows, and nothing is scored again", async ({ page, write }) => {
+test("the card, the PLY and the PNG hold what the screen shows, and nothing is scored again", async ({
+  page,
+  write,
+}) => {
   const damaged = gray(6000).map(([x, y, z, ...color], i) => [x, y, z, ...color.map((level) => level + 30 * (i % 2))]);
   await show(page, write, gray(6000), damaged, { map: "color", range: 30, threshold: 20, shading: "off" });
   await run(page, (element) => element.log.splice(0));

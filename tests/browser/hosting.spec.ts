@@ -1,7 +1,7 @@
 // Each way that docs/hosting.md gives of serving the page.
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test, watchViolations } from "./support/hosts.ts";

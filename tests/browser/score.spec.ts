@@ -30,8 +30,18 @@ for (const cores of [1, 2, 8]) {
   });
 }
 
-test("the readers of other formats are fetched only for a file that needs them", async ({ page, embed, pair, write }) => {
-  const table = write("a.xyz", sphere().map((point) => point.slice(0, 3).join(" ")).join("\n"));
+test("the readers of other formats are fetched only for a file that needs them", async ({
+  page,
+  embed,
+  pair,
+  write,
+}) => {
+  const table = write(
+    "a.xyz",
+    sphere()
+      .map((point) => point.slice(0, 3).join(" "))
+      .join("\n"),
+  );
   const fetched = [];
   page.on("request", (request) => /readers-/.test(request.url()) && fetched.push(request.url()));
   await open(page, embed, 2);

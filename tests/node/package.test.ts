@@ -34,7 +34,12 @@ test("pkg/ names no folder of the machine that built it", fullBuild, () => {
 test("the wasm uses SIMD", fullBuild, async () => {
   const { default: binaryen } = await import("binaryen");
   const name = readdirSync("pkg").find((name) => /^pointgrade-.*\.wasm$/.test(name));
-  assert.ok(binaryen.readBinary(readFileSync(`pkg/${name}`)).emitText().includes("f32x4.mul"));
+  assert.ok(
+    binaryen
+      .readBinary(readFileSync(`pkg/${name}`))
+      .emitText()
+      .includes("f32x4.mul"),
+  );
 });
 
 test("the types check in a strict project that has no other package", fullBuild, () => {

@@ -33,7 +33,7 @@ struct Table<'a> {
 
 /// `file_name` is in lowercase.
 pub(super) fn read(bytes: &[u8], file_name: &str) -> Result<Builder, Cause> {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = crate::text::decode(bytes);
     let lines = lines(text.as_bytes()).zip(1..).filter(|(line, _)| !is_blank(line));
     let table = Table::find(lines.clone())?;
     let is_header = |line: &[u8]| table.header.as_ref().is_some_and(|(header, _)| *header == line);

@@ -37,7 +37,17 @@ export async function add(page: Page, properties: object): Promise<void> {
     element.style = "width: 600px; height: 300px";
     document.body.style.margin = "0";
     element.log = [];
-    for (const type of ["load", "progress", "score", "first-frame", "camera-change", "pick", "view-change", "map-load", "error"]) {
+    for (const type of [
+      "load",
+      "progress",
+      "score",
+      "first-frame",
+      "camera-change",
+      "pick",
+      "view-change",
+      "map-load",
+      "error",
+    ]) {
       element.addEventListener(type, ({ detail }) => element.log.push({ type, detail: detail?.message ?? detail }));
     }
     document.body.append(element);
