@@ -12,6 +12,7 @@ mod ratings;
 mod score;
 mod scoring;
 mod settings;
+mod shrink;
 mod summary;
 mod terminal;
 mod train;
@@ -53,6 +54,7 @@ enum Command {
     Summary(summary::Args),
     BdRate(bd_rate::Args),
     PcError(pc_error::Args),
+    Shrink(shrink::Args),
     Votes(votes::Args),
     Train(train::Args),
     Evaluate(evaluate::Args),
@@ -102,6 +104,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Summary(args) => summary::run(args).map(|()| Status::Done),
         Command::BdRate(args) => bd_rate::run(args).map(|()| Status::Done),
         Command::PcError(args) => pc_error::run(args).map(|()| Status::Done),
+        Command::Shrink(args) => shrink::run(args).map(|()| Status::Done),
         Command::Votes(args) => votes::run(args).map(|()| Status::Done),
         Command::Train(args) => train::run(args).map(|()| Status::Done),
         Command::Evaluate(args) => evaluate::run(args).map(|()| Status::Done),

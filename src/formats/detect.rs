@@ -201,5 +201,6 @@ fn sweep(name: &str, start: &[u8]) -> Option<Format> {
         if name.ends_with(".pcd.bin") || has_rings { (Format::NuScenes, 5) } else { (Format::Kitti, 4) };
     // With rows of another width, coordinates would turn up as negative intensities.
     let negative = column(3, width).filter(|&&intensity| intensity < 0.0).count();
-    (values.len() >= width && negative <= 2 + values.len() / width / 20).then_some(format)
+    let rows = values.len() / width;
+    (rows > 0 && negative <= 2 + rows / 20).then_some(format)
 }

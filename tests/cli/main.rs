@@ -11,4 +11,5 @@ mod learning;
 mod outputs;
 mod pc_error;
 mod score;
+mod shrink;
 mod votes;

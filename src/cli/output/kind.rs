@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::formats::draco;
 use crate::report::heatmap;
 use crate::table;
 
@@ -19,6 +20,8 @@ pub enum Kind {
     Model,
     Plot,
     Heatmap,
+    /// The file that `shrink` writes.
+    Draco,
 }
 
 impl Kind {
@@ -29,6 +32,7 @@ impl Kind {
             Self::Model => "model",
             Self::Plot => "plot",
             Self::Heatmap => "heat map",
+            Self::Draco => "shrunk cloud",
         }
     }
 
@@ -47,6 +51,7 @@ impl Kind {
             Self::Model => text.starts_with(r#"{"schema":"#) && text.contains(r#""training":{"rows":"#),
             Self::Plot => text.starts_with("<svg xmlns='") && text.contains(">Predicted score</text>"),
             Self::Heatmap => start.starts_with(b"ply") && heatmap::is_heatmap(&start),
+            Self::Draco => start.starts_with(b"DRACO") && text.contains(draco::GENERATOR),
         };
         Ok(is_ours || start.is_empty())
     }

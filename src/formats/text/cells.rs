@@ -28,7 +28,8 @@ pub(super) struct Separator(u8);
 
 impl Separator {
     /// The commas and spaces that come last may also stand within a cell.
-    pub const ALL: [Self; 4] = [Self(b';'), Self(b'\t'), Self(b','), Self(b' ')];
+    pub const ALL: [Self; 4] = [Self(b';'), Self(b'\t'), Self(b','), Self::BLANKS];
+    pub const BLANKS: Self = Self(b' ');
 
     /// The cells of a line, without their quotes and the blanks around them.
     #[inline]

@@ -127,7 +127,7 @@ impl<'a> Table<'a> {
             let width = width(separator, line);
             // A comment that merely speaks of x, y and z is no header.
             let header = header.filter(|(line, names)| !is_comment(line) || names.len() == width);
-            // What looks like a row is never passed over as a title.
+            // What looks like a row is never passed over as a title, and nor is what looks like other names.
             let first = match title {
                 Some((text, at))
                     if header.is_some()
@@ -135,7 +135,9 @@ impl<'a> Table<'a> {
                 {
                     at
                 }
-                Some((text, _)) if self::width(separator, text) == width && separator != Separator::ALL[3] => {
+                Some((text, _))
+                    if self::width(separator, text) == width && (width > 3 || separator != Separator::BLANKS) =>
+                {
                     let problem = format!("its header \"{}\" has no x, y and z. {ADVICE}", excerpt(text));
                     return Err(Cause::Unsupported(problem));
                 }
