@@ -9,21 +9,19 @@ use serde::{Deserialize, Serialize};
 use super::shape::Shape;
 use crate::search::lanes::{Vectors, in_lanes, load, max, only, splat};
 use crate::search::neighbors::{Neighborhoods, Neighbors};
-use crate::search::{LANES, Leaf};
+use crate::search::{LANES, Lanes, Leaf};
 
 /// Blocks fitted in one piece of work.
 const PIECE: usize = 256;
 /// A fit whose pivot falls below this share of its scale has no unique answer.
 const DEGENERATE: f32 = 1e-4;
 
-type Lanes = [f32; LANES];
-
 /// The fits of one piece of a cloud, in slot order. Where a point has too few neighbors, all is zero.
 #[derive(Serialize, Deserialize)]
 pub struct Piece {
     /// For each leaf: curvatures, then roughnesses, in the file's units.
     #[serde(with = "crate::packed")]
-    shapes: Vec<[Lanes; 2]>,
+    shapes: Vec<[[f32; LANES]; 2]>,
     /// For each leaf, if they were asked for: unit normals of either sign.
     #[serde(with = "crate::packed")]
     normals: Vec<Leaf>,
@@ -36,7 +34,7 @@ pub struct Surface(pub Vec<Piece>);
 impl Surface {
     /// A leaf's curvatures and roughnesses.
     #[inline(always)]
-    pub fn leaf(&self, leaf: usize) -> &[Lanes; 2] {
+    pub fn leaf(&self, leaf: usize) -> &[[f32; LANES]; 2] {
         &self.0[leaf / (PIECE * LANES)].shapes[leaf % (PIECE * LANES)]
     }
 
@@ -68,15 +66,18 @@ fn fit_leaves<S: Simd>(simd: S, shape: &Shape, leaves: Range<usize>, with_normal
         // A lane that does not reach a candidate gets a zero offset, which adds nothing to any sum.
         let mut moments = Moments::zero(simd, count);
         if offsets.len() < neighbors.candidates().len() {
-            offsets.resize(neighbors.candidates().len(), [[0.0; LANES]; 3]);
+            offsets.resize(neighbors.candidates().len(), [Lanes::default(); 3]);
         }
-        let offsets = &mut offsets[..neighbors.candidates().len()];
+        let offsets: &mut [Leaf] = bytemuck::cast_slice_mut(&mut offsets[..neighbors.candidates().len()]);
         for ((&slot, square), out) in neighbors.candidates().zip(&mut *offsets) {
             let offset = Vectors::splat(simd, shape.tree.position(slot as usize)).minus(points);
             let offset = offset.times(only(load(simd, square).simd_le(reach), scale));
             moments.sum = moments.sum.plus(offset);
-            moments.products = moments.products.plus(Symmetric::outer(offset));
             *out = offset.store();
+        }
+        // A loop of its own, since the sums of one would not fit the registers.
+        for offset in &*offsets {
+            moments.products = moments.products.plus(Symmetric::outer(Vectors::load(simd, offset)));
         }
         let (center, normal, has_plane) = plane(simd, moments);
         let (curvature, has_quadric) = quadric(simd, offsets, moments, normal);

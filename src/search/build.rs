@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::lanes::in_lanes;
 use super::split::{self, Point};
-use super::{BLOCK, Bounds, LANES, Leaf, Node, Tree, first_block, patch_count};
+use super::{BLOCK, Bounds, LANES, Lanes, Leaf, Node, Tree, first_block, patch_count};
 use crate::parallel;
 
 /// Coordinates are clamped to this, so that sums of squared distances stay finite.
@@ -22,10 +22,10 @@ impl Tree {
         positions.for_each(|([x, y, z], row)| points.push(Point { position: [tame(x), tame(y), tame(z)], row }));
         let len = points.len();
         let span = Span::whole(len);
-        let mut leaves = vec![[[0.0; LANES]; 3]; span.blocks.len() * LANES];
+        let mut leaves = vec![[Lanes::default(); 3]; span.blocks.len() * LANES];
         let mut nodes = Vec::with_capacity(span.blocks.len() * 3 / 2);
         nodes.resize(span.blocks.len(), Node::EMPTY);
-        in_lanes!(simd => sort(simd, &span, &mut points, &mut leaves, &mut nodes));
+        in_lanes!(simd => sort(simd, &span, &mut points, bytemuck::cast_slice_mut(&mut leaves), &mut nodes));
         let mut tree = Self { len, leaves, nodes, children: Vec::new(), bounds: Bounds::EMPTY };
         tree.bounds = tree.link(span).1;
         (tree, points.iter().map(|point| point.row).collect())

@@ -94,7 +94,7 @@ impl<S: Simd> Vectors<S> {
     }
 }
 
-/// Eight boxes. A point is a box with no extent.
+/// Eight boxes.
 #[derive(Clone, Copy)]
 pub(super) struct Boxes<S: Simd> {
     min: Vectors<S>,
@@ -112,9 +112,15 @@ impl<S: Simd> Boxes<S> {
         Self { min: Vectors::splat(simd, bounds.min), max: Vectors::splat(simd, bounds.max) }
     }
 
+    /// The squared distances to points: what [`Self::gap`] gives for boxes with no extent, in fewer steps.
     #[inline(always)]
-    pub fn points(points: Vectors<S>) -> Self {
-        Self { min: points, max: points }
+    pub fn distance(self, points: Vectors<S>) -> f32x8<S> {
+        let closest = Vectors {
+            x: max(min(points.x, self.max.x), self.min.x),
+            y: max(min(points.y, self.max.y), self.min.y),
+            z: max(min(points.z, self.max.z), self.min.z),
+        };
+        points.minus(closest).square()
     }
 
     /// The squared gaps. Even after rounding, no two points of the boxes are closer than this.
@@ -145,7 +151,7 @@ impl Tree {
     /// A leaf's points. Lanes past the cloud's end repeat the first, so that they need no care.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, leaf: usize) -> Vectors<S> {
-        let points = Vectors::load(simd, &self.leaves[leaf]);
+        let points = Vectors::load(simd, &self.leaves()[leaf]);
         if (leaf + 1) * LANES <= self.len {
             return points;
         }

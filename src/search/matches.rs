@@ -150,7 +150,7 @@ fn write<S: Simd>(simd: S, sweep: &mut Sweep, reach: f32x8<S>, filled: u8, lanes
     }
     let (slots, mut count) = (&mut sweep.slots[..sweep.found], 0);
     for (index, square) in sweep.squares[..slots.len()].iter().enumerate() {
-        let tied = bits(load(simd, square).simd_le(reach)) & filled;
+        let tied = bits(load(simd, &square.0).simd_le(reach)) & filled;
         (slots[count], lanes[count]) = (slots[index], tied);
         count += usize::from(tied != 0);
     }

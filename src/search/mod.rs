@@ -31,6 +31,11 @@ const PATCH: usize = 1024;
 /// The x, y and z of eight points. Lanes past the cloud's end are infinite.
 pub type Leaf = [[f32; LANES]; 3];
 
+/// A value for each lane. Aligned, so that no load straddles two cache lines.
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Lanes(pub [f32; LANES]);
+
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
@@ -59,7 +64,7 @@ impl Bounds {
 
 /// The boxes of up to eight children. An absent child's box is empty, so nothing is near it.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(64))]
 struct Node {
     min: Leaf,
     max: Leaf,
@@ -87,7 +92,7 @@ impl Node {
 pub struct Tree {
     len: usize,
     #[serde(with = "crate::packed")]
-    leaves: Vec<Leaf>,
+    leaves: Vec<[Lanes; 3]>,
     /// The blocks, whose children are leaves; then the nodes above them, the root last.
     #[serde(with = "crate::packed")]
     nodes: Vec<Node>,
@@ -106,8 +111,9 @@ impl Tree {
         self.bounds
     }
 
+    #[inline(always)]
     pub fn leaves(&self) -> &[Leaf] {
-        &self.leaves
+        bytemuck::must_cast_slice(&self.leaves)
     }
 
     pub fn leaf_bounds(&self, leaf: usize) -> Bounds {
@@ -142,7 +148,7 @@ impl Tree {
 
     #[inline(always)]
     pub fn position(&self, slot: usize) -> [f32; 3] {
-        let (leaf, lane) = (&self.leaves[slot / LANES], slot % LANES);
+        let (leaf, lane) = (&self.leaves()[slot / LANES], slot % LANES);
         [leaf[0][lane], leaf[1][lane], leaf[2][lane]]
     }
 

@@ -3,8 +3,11 @@
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::lanes::{Boxes, Vectors, bits, each, in_lanes, min, splat};
-use super::{LANES, Tree, scramble};
+use super::lanes::{Boxes, Vectors, bits, each, in_lanes, list, min, splat};
+use super::{BLOCK, LANES, Tree, scramble};
+
+/// A search that visits more nodes than this is far from the cloud.
+const LONG_SEARCH: usize = 64;
 
 /// A point found. Orders by distance.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,13 +31,15 @@ pub struct Nearest<'a> {
     cutoff: u32,
     /// The last search's squared radius, from which the next one starts.
     reach: f32,
+    /// How many nodes the last search visited.
+    visited: usize,
     pending: Vec<(u32, f32)>,
     found: Vec<Found>,
 }
 
 impl<'a> Nearest<'a> {
     pub fn new(tree: &'a Tree, count: usize) -> Self {
-        Self { tree, count, cutoff: u32::MAX, reach: f32::MAX, pending: Vec::new(), found: Vec::new() }
+        Self { tree, count, cutoff: u32::MAX, reach: f32::MAX, visited: 0, pending: Vec::new(), found: Vec::new() }
     }
 
     /// Searches a fixed random share of the points.
@@ -44,9 +49,10 @@ impl<'a> Nearest<'a> {
 
     /// The nearest points, in no order.
     pub fn search(&mut self, position: [f32; 3]) -> &[Found] {
-        let enough = self.enough(position);
-        for reach in [self.reach * 1.3, self.reach * 3.0, enough] {
-            in_lanes!(simd => collect(simd, self, position, reach.min(enough)));
+        // From afar, a radius a little too large holds much of the cloud.
+        let limit = if self.visited > LONG_SEARCH { self.enough(position) } else { f32::MAX };
+        for reach in [self.reach * 1.3, self.reach * 3.0, limit] {
+            in_lanes!(simd => collect(simd, self, position, reach.min(limit)));
             if self.found.len() >= self.count {
                 self.reach = self.trim();
                 break;
@@ -94,14 +100,16 @@ fn gather_at_front(all: &mut [Found], wanted: impl Fn(&Found) -> bool) -> usize 
 #[simd]
 fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reach: f32) {
     let (tree, point) = (nearest.tree, Vectors::splat(simd, position));
-    let mut block = [Found(0); LANES * LANES];
+    let (mut slots, mut block_squares) = ([0; BLOCK], [[0.0; LANES]; LANES]);
     nearest.found.clear();
+    nearest.visited = 0;
     nearest.pending.push((tree.root(), 0.0));
     while let Some((node, gap)) = nearest.pending.pop() {
         if gap > reach {
             continue;
         }
-        let gaps = Boxes::load(simd, &tree.nodes[node as usize]).gap(Boxes::points(point));
+        nearest.visited += 1;
+        let gaps = Boxes::load(simd, &tree.nodes[node as usize]).distance(point);
         let near = bits(gaps.simd_le(reach));
         if let Some(children) = tree.children(node) {
             // The nearest child is stacked last, so that it draws the reach in first.
@@ -119,17 +127,16 @@ fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reac
         }
         let mut count = 0;
         for leaf in each(near).map(|lane| node as usize * LANES + lane) {
-            let squares = Vectors::load(simd, &tree.leaves[leaf]).minus(point).square();
-            if !squares.simd_le(reach).any_true() {
-                continue;
-            }
-            for (slot, square) in ((leaf * LANES) as u32..).zip(squares.to_array()) {
-                block[count % block.len()] = Found(u64::from(square.to_bits()) << 32 | u64::from(slot));
-                count +=
-                    usize::from((square <= reach) & (nearest.cutoff == u32::MAX || scramble(slot) <= nearest.cutoff));
-            }
+            let squares = Vectors::load(simd, &tree.leaves()[leaf]).minus(point).square();
+            block_squares[leaf % LANES] = squares.into();
+            count += list(simd, &mut slots[count..], (leaf * LANES) as u32, bits(squares.simd_le(reach)));
         }
-        nearest.found.extend_from_slice(&block[..count]);
+        let square = |slot: u32| block_squares.as_flattened()[slot as usize % BLOCK];
+        let found = |&slot: &u32| Found(u64::from(square(slot).to_bits()) << 32 | u64::from(slot));
+        match nearest.cutoff {
+            u32::MAX => nearest.found.extend(slots[..count].iter().map(found)),
+            cutoff => nearest.found.extend(slots[..count].iter().filter(|&&slot| scramble(slot) <= cutoff).map(found)),
+        }
         if nearest.found.len() >= nearest.count * 2 + 32 {
             let last = nearest.trim();
             // From very far, a whole cloud can round to one distance. Then only nearer points are worth a look.
@@ -141,7 +148,7 @@ fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reac
 #[inline(always)]
 fn least_in_block<S: Simd>(simd: S, tree: &Tree, block: usize, point: Vectors<S>) -> f32x8<S> {
     let mut least = splat(simd, f32::INFINITY);
-    for leaf in &tree.leaves[block * LANES..][..LANES] {
+    for leaf in &tree.leaves()[block * LANES..][..LANES] {
         least = min(least, Vectors::load(simd, leaf).minus(point).square());
     }
     least

@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::lanes::{Vectors, load, splat};
 use super::sweep::Sweep;
-use super::{LANES, Tree};
+use super::{LANES, Lanes, Tree};
 
 /// Where a radius holds more points than this, its square is halved until it does not.
 pub const MOST: usize = 48;
@@ -121,11 +121,11 @@ impl<S: Simd> Neighborhoods<S> {
 
     /// Counts in the candidates from `first` on, and shrinks the neighborhoods that grow too full.
     #[inline(always)]
-    fn add(&mut self, simd: S, squares: &[[f32; LANES]], mut first: usize) -> f32x8<S> {
+    fn add(&mut self, simd: S, squares: &[Lanes], mut first: usize) -> f32x8<S> {
         loop {
             let mut within = i32x8::splat(simd, 0);
             for square in &squares[first..] {
-                within -= load(simd, square).simd_le(self.reach).to_vector();
+                within -= load(simd, &square.0).simd_le(self.reach).to_vector();
             }
             self.count += within.to_float::<f32x8<S>>();
             // Distinct points can be so close that their squared distance is zero. No radius parts those.

@@ -79,7 +79,7 @@ fn filter<S: Simd>(simd: S, tree: &Tree, bounds: Bounds, tolerance: f32, leaves:
         let (mut kept, mut clearly_kept) = (0, 0);
         for index in 0..leaves.len() {
             let leaf = leaves[index];
-            let points = Vectors::load(simd, &tree.leaves[leaf as usize]);
+            let points = Vectors::load(simd, &tree.leaves()[leaf as usize]);
             // The difference of two squared distances is linear in the position, so it is least at a corner.
             let excess = points.minus(center).square() - least - points.minus(rival).abs().dot(sides);
             leaves[kept] = leaf;
@@ -98,7 +98,7 @@ fn filter<S: Simd>(simd: S, tree: &Tree, bounds: Bounds, tolerance: f32, leaves:
 fn nearest<S: Simd>(simd: S, tree: &Tree, center: Vectors<S>, leaves: &[u32]) -> (usize, f32) {
     let (mut least, mut holders) = (splat(simd, f32::INFINITY), u32x8::splat(simd, 0));
     for &leaf in leaves {
-        let square = Vectors::load(simd, &tree.leaves[leaf as usize]).minus(center).square();
+        let square = Vectors::load(simd, &tree.leaves()[leaf as usize]).minus(center).square();
         holders = square.simd_lt(least).select(u32x8::splat(simd, leaf), holders);
         least = min(least, square);
     }

@@ -6,7 +6,7 @@
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::lanes::{Boxes, Vectors, bits, each, list, min, splat};
-use super::{Bounds, LANES, Tree};
+use super::{Bounds, LANES, Lanes, Tree};
 
 /// With more blocks than this nearby, walking the tree is quicker.
 const MOST_BLOCKS: usize = 64;
@@ -21,7 +21,7 @@ pub struct Sweep<'a> {
     /// The first `found` slots and squares are the last search's candidates.
     pub found: usize,
     pub slots: Vec<u32>,
-    pub squares: Vec<[f32; LANES]>,
+    pub squares: Vec<Lanes>,
 }
 
 impl<'a> Sweep<'a> {
@@ -35,7 +35,7 @@ impl<'a> Sweep<'a> {
             pending: Vec::new(),
             found: 0,
             slots: vec![0; slots],
-            squares: vec![[0.0; LANES]; slots],
+            squares: vec![Lanes::default(); slots],
         }
     }
 
@@ -58,7 +58,22 @@ impl<'a> Sweep<'a> {
                 self.nodes.push(children[lane]);
             }
         }
+        self.prefetch();
         true
+    }
+
+    /// Reads a value from each cache line of the listed blocks, so that the waits for memory overlap.
+    #[inline(always)]
+    fn prefetch(&self) {
+        type CacheLine = [u32; 16];
+        let blocks: &[[CacheLine; 12]] = bytemuck::cast_slice(self.tree.leaves());
+        let mut any = 0;
+        for &block in &self.blocks {
+            for line in &blocks[block as usize] {
+                any |= line[0];
+            }
+        }
+        std::hint::black_box(any);
     }
 
     /// Takes the approached blocks' points within `reach` of the leaf's box. Gives each lane's least square.
@@ -69,7 +84,7 @@ impl<'a> Sweep<'a> {
         for (&slot, out) in self.slots[..self.found].iter().zip(&mut self.squares) {
             let square = Vectors::splat(simd, self.tree.position(slot as usize)).minus(points).square();
             least = min(least, square);
-            *out = square.into();
+            out.0 = square.into();
         }
         least
     }
@@ -84,7 +99,7 @@ impl<'a> Sweep<'a> {
             let slot = slots[index];
             let square = Vectors::splat(simd, tree.position(slot as usize)).minus(points).square();
             let within = square.simd_le(reach);
-            (slots[kept], squares[kept]) = (slot, square.into());
+            (slots[kept], squares[kept]) = (slot, Lanes(square.into()));
             kept += usize::from(within.any_true());
             counts -= within.to_vector();
         }
@@ -97,13 +112,14 @@ impl<'a> Sweep<'a> {
     fn list_slots<S: Simd>(&mut self, simd: S, bounds: Bounds, reach: f32) -> usize {
         let around = Boxes::splat(simd, bounds);
         let (tree, leaves, slots) = (self.tree, &mut self.leaves[..], &mut self.slots[..]);
+        let (nodes, points) = (&tree.nodes[..], tree.leaves());
         let (mut count, mut listed) = (0, 0);
         for &block in &self.blocks {
-            let near = Boxes::load(simd, &tree.nodes[block as usize]).gap(around).simd_le(reach);
+            let near = Boxes::load(simd, &nodes[block as usize]).gap(around).simd_le(reach);
             count += list(simd, &mut leaves[count..], block * LANES as u32, bits(near));
         }
         for &leaf in &leaves[..count] {
-            let near = Boxes::points(Vectors::load(simd, &tree.leaves[leaf as usize])).gap(around).simd_le(reach);
+            let near = around.distance(Vectors::load(simd, &points[leaf as usize])).simd_le(reach);
             listed += list(simd, &mut slots[listed..], leaf * LANES as u32, bits(near));
         }
         listed
@@ -119,7 +135,7 @@ impl<'a> Sweep<'a> {
         points: Vectors<S>,
         bounds: Bounds,
         mut reach: f32x8<S>,
-        mut tighten: impl FnMut(&[[f32; LANES]], f32x8<S>) -> f32x8<S>,
+        mut tighten: impl FnMut(&[Lanes], f32x8<S>) -> f32x8<S>,
     ) -> usize {
         let (tree, around) = (self.tree, Boxes::splat(simd, bounds));
         let mut measured = 0;
@@ -137,7 +153,7 @@ impl<'a> Sweep<'a> {
             // Nodes are stacked, so their nearest goes last; leaves are taken at once.
             for group in if children.is_some() { [near ^ nearest, nearest] } else { [nearest, near ^ nearest] } {
                 for lane in each(group) {
-                    let gaps = Boxes::splat(simd, node.child(lane)).gap(Boxes::points(points));
+                    let gaps = Boxes::splat(simd, node.child(lane)).distance(points);
                     if !gaps.simd_le(reach).any_true() {
                         continue;
                     }
@@ -161,15 +177,15 @@ impl<'a> Sweep<'a> {
         let end = self.found + LANES;
         if end > self.slots.len() {
             self.slots.resize(end * 2, 0);
-            self.squares.resize(end * 2, [0.0; LANES]);
+            self.squares.resize(end * 2, Lanes::default());
         }
         list(simd, &mut self.slots[self.found..], (leaf * LANES) as u32, u8::MAX);
-        let [x, y, z] = &self.tree.leaves[leaf];
+        let [x, y, z] = &self.tree.leaves()[leaf];
         let mut least = splat(simd, f32::INFINITY);
         for (lane, out) in self.squares[end - LANES..end].iter_mut().enumerate() {
             let square = Vectors::splat(simd, [x[lane], y[lane], z[lane]]).minus(points).square();
             least = min(least, square);
-            *out = square.into();
+            out.0 = square.into();
         }
         if !least.simd_le(reach).any_true() {
             return None;
@@ -186,14 +202,14 @@ impl<'a> Sweep<'a> {
         for index in 0..slots.len() {
             let square = squares[index];
             (slots[kept], squares[kept]) = (slots[index], square);
-            kept += usize::from(f32x8::load_array(simd, square).simd_le(reach).any_true());
+            kept += usize::from(f32x8::load_array(simd, square.0).simd_le(reach).any_true());
         }
         self.found = kept;
     }
 
     #[inline(always)]
     pub fn candidates(&self) -> impl ExactSizeIterator<Item = (&u32, &[f32; LANES])> {
-        self.slots[..self.found].iter().zip(&self.squares)
+        self.slots[..self.found].iter().zip(self.squares.iter().map(|square| &square.0))
     }
 }
 
