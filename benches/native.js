@@ -24,11 +24,17 @@ function measure(runs, ...command) {
   return { ...results[0], ms: median(results.map(({ ms }) => ms)), mib: Math.max(...results.map(({ mib }) => mib)) };
 }
 
+const PROGRAM = "target/release/pointgrade";
+
 export function commandLine(runs, ...args) {
-  const { stdout, ...cost } = measure(runs, "target/release/pointgrade", "score", "--json", ...args);
+  const { stdout, ...cost } = measure(runs, PROGRAM, "score", "--json", ...args);
   const { reference, distorted, score } = JSON.parse(stdout.split("\n")[0]);
   return { ...cost, points: reference.points + distorted.points, score };
 }
+
+/** MPEG's metrics with color and Hausdorff, at the benchmark pair's peak. */
+export const pcError = (runs, [reference, distorted]) =>
+  measure(runs, PROGRAM, "pc-error", "-a", reference, "-b", distorted, "-c", "1", "-d", "1", "-r", "1023");
 
 /** Curvature, roughness and distances one way, at CloudCompare's own automatic radius for the benchmark pair. */
 export function cloudCompare(runs, [reference, distorted]) {

@@ -2,12 +2,16 @@
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 ROW = np.dtype([("xyz", "<f4", 3), ("rgb", "u1", 3)])
 END = b"end_header\n"
+ROUND = 500_000  # Points in a sphere, a ball or a cylinder.
+
+Pair = tuple[np.ndarray | Path, np.ndarray | Path]
 
 
 def read(path: Path) -> np.ndarray:
@@ -35,7 +39,7 @@ def main(data: Path, dest: Path) -> None:
     def jittered(rows: np.ndarray, sigma: float) -> np.ndarray:
         return placed(rows, rows["xyz"] + random.normal(0, sigma, (len(rows), 3)))
 
-    def scan(name: str) -> tuple:
+    def scan(name: str) -> Pair:
         rows = read(data / f"clouds/{name}.ply")
         return rows, jittered(rows, np.ptp(rows["xyz"], axis=0).max() / 2000)
 
@@ -53,7 +57,22 @@ def main(data: Path, dest: Path) -> None:
     def tenfold(rows: np.ndarray) -> np.ndarray:
         return np.concatenate([placed(rows, rows["xyz"] + [i % 4 * 512, 0, i // 4 * 512]) for i in range(10)])
 
-    cases = {
+    def dressed(xyz: np.ndarray) -> np.ndarray:
+        return placed(a[: len(xyz)], xyz)
+
+    def scaled(rows: np.ndarray, factor: float) -> np.ndarray:
+        return placed(rows, rows["xyz"] * factor)
+
+    def around_a_line() -> Pair:
+        angle, height = random.random((2, ROUND)) * [[2 * np.pi], [400]]
+        cylinder = np.c_[100 * np.cos(angle), 100 * np.sin(angle), height]
+        return dressed(cylinder), dressed(np.c_[random.normal(0, 0.01, (ROUND, 2)), height])
+
+    normal = random.normal(size=(ROUND, 3))
+    sphere = dressed(100 * normal / np.linalg.norm(normal, axis=1, keepdims=True))
+    ball = dressed(100 * normal * random.random((ROUND, 1)) ** 4)
+
+    cases: dict[str, Callable[[], Pair]] = {
         "benchmark pair": lambda: (original, decoded),
         "ASCII reference": lambda: (data / "bench/reference_ascii.ply", decoded),
         "30,000 points": lambda: (top(a), top(b)),
@@ -70,14 +89,19 @@ def main(data: Path, dest: Path) -> None:
         "a million copies": lambda: (original, np.concatenate([b, np.repeat(b[:1], 1_000_000)])),
         "very uneven": lambda: (uneven(a), uneven(b)),
         "far apart": lambda: (original, placed(b, b["xyz"] + [3000, 2000, 5000])),
+        "a ball, densest at its center": lambda: (ball, jittered(ball, 0.001)),
+        "a sphere, at 0.001 of its scale": lambda: (sphere, scaled(sphere, 0.001)),
+        "a sphere, at 1,000 times its scale": lambda: (sphere, scaled(sphere, 1000)),
+        "a cloud at a sphere's center": lambda: (sphere, dressed(normal / 10)),
+        "a line in a cylinder": around_a_line,
     }
     dest.mkdir(parents=True, exist_ok=True)
-    paths = {}
+    paths: dict[str, list[str]] = {}
     for number, (name, make) in enumerate(cases.items()):
         paths[name] = []
         for side, cloud in zip("ab", make(), strict=True):
             path = cloud if isinstance(cloud, Path) else dest / f"{number}{side}.ply"
-            if path is not cloud:
+            if not isinstance(cloud, Path):
                 write(path, cloud)
             paths[name].append(str(path))
     print(json.dumps(paths))
