@@ -48,15 +48,34 @@ pub fn pieces(shape: &Shape) -> usize {
     shape.tree.blocks().div_ceil(PIECE)
 }
 
+/// Curvatures and roughnesses, and normals if asked.
 pub fn fit(shape: &Shape, piece: usize, with_normals: bool) -> Piece {
+    fit_piece(shape, piece, Wanted { shapes: true, normals: with_normals })
+}
+
+/// Normals alone, which is quicker.
+pub fn fit_normals(shape: &Shape, piece: usize) -> Piece {
+    fit_piece(shape, piece, Wanted { shapes: false, normals: true })
+}
+
+/// Which parts of a [`Piece`] to fill.
+#[derive(Clone, Copy)]
+struct Wanted {
+    shapes: bool,
+    normals: bool,
+}
+
+fn fit_piece(shape: &Shape, piece: usize, wanted: Wanted) -> Piece {
     let leaves = shape.tree.block_leaves(piece * PIECE..(piece + 1) * PIECE);
-    in_lanes!(simd => fit_leaves(simd, shape, leaves, with_normals))
+    in_lanes!(simd => fit_leaves(simd, shape, leaves, wanted))
 }
 
 #[simd]
-fn fit_leaves<S: Simd>(simd: S, shape: &Shape, leaves: Range<usize>, with_normals: bool) -> Piece {
-    let normals = Vec::with_capacity(if with_normals { leaves.len() } else { 0 });
-    let mut piece = Piece { shapes: Vec::with_capacity(leaves.len()), normals };
+fn fit_leaves<S: Simd>(simd: S, shape: &Shape, leaves: Range<usize>, wanted: Wanted) -> Piece {
+    let mut piece = Piece {
+        shapes: Vec::with_capacity(if wanted.shapes { leaves.len() } else { 0 }),
+        normals: Vec::with_capacity(if wanted.normals { leaves.len() } else { 0 }),
+    };
     let mut neighbors = Neighbors::new(&shape.tree, shape.radius);
     let mut offsets = Vec::new();
     for leaf in leaves {
@@ -80,10 +99,12 @@ fn fit_leaves<S: Simd>(simd: S, shape: &Shape, leaves: Range<usize>, with_normal
             moments.products = moments.products.plus(Symmetric::outer(Vectors::load(simd, offset)));
         }
         let (center, normal, has_plane) = plane(simd, moments);
-        let (curvature, has_quadric) = quadric(simd, offsets, moments, normal);
-        let roughness = only(has_plane, center.dot(normal).abs() / scale);
-        piece.shapes.push([only(has_plane & has_quadric, curvature * scale).into(), roughness.into()]);
-        if with_normals {
+        if wanted.shapes {
+            let (curvature, has_quadric) = quadric(simd, offsets, moments, normal);
+            let roughness = only(has_plane, center.dot(normal).abs() / scale);
+            piece.shapes.push([only(has_plane & has_quadric, curvature * scale).into(), roughness.into()]);
+        }
+        if wanted.normals {
             piece.normals.push(normal.only(has_plane).store());
         }
     }

@@ -30,7 +30,7 @@ pub fn metrics(reference: Cloud, mut distorted: Cloud, options: &Options) -> Res
     let (reference, distorted) = (reference?, distorted?);
     let fits = if reference.normals.is_empty() { surface::pieces(&reference.shape) } else { 0 };
     let (surface, [forward, backward]) = parallel::join(
-        || Surface(parallel::map(0..fits, |piece| surface::fit(&reference.shape, piece, true))),
+        || Surface(parallel::map(0..fits, |piece| surface::fit_normals(&reference.shape, piece))),
         || reference.matches_both_ways(&distorted),
     );
     Ok(measure(&reference, &surface, &distorted, [&forward, &backward], options))

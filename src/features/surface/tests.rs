@@ -94,10 +94,21 @@ fn lanes_equal_the_plain_fit() {
 }
 
 #[test]
+fn normals_alone_are_the_same_normals() {
+    let shape = Shape::new(tree(&sample(3000, |u, v| [u, v, (u * 9.0).sin() * v])), Vec::new());
+    assert_eq!(fit_normals(&shape, 0).normals, fit(&shape, 0, true).normals);
+}
+
+#[test]
 #[cfg(target_arch = "x86_64")]
 fn a_processor_without_avx2_gives_the_same_bits() {
     let shape = Shape::new(tree(&sample(3000, |u, v| [u, v, (u * 9.0).sin() * v])), Vec::new());
-    let plain = fit_leaves(fearless_simd::Level::new().as_sse2().unwrap(), &shape, 0..3000 / LANES, true);
+    let plain = fit_leaves(
+        fearless_simd::Level::new().as_sse2().unwrap(),
+        &shape,
+        0..3000 / LANES,
+        Wanted { shapes: true, normals: true },
+    );
     let best = fit(&shape, 0, true);
     assert!(plain.shapes == best.shapes && plain.normals == best.normals);
 }
