@@ -9,7 +9,7 @@ const STIMULI = [
 ];
 
 const jsPsych = initJsPsych();
-const subject = jsPsych.data.getURLVariable("subject") ?? jsPsych.randomization.randomID(8);
+const subject = jsPsych.data.getURLVariable("subject") || jsPsych.randomization.randomID(8);
 
 function trial(stimulus) {
   let shownAt;
@@ -19,7 +19,8 @@ function trial(stimulus) {
       <p>The reference is on the left. How is the impairment on the right?</p>`,
     choices: GRADES,
     button_html: (grade) => `<button class="jspsych-btn" disabled>${grade}</button>`,
-    data: { subject, ...stimulus },
+    // Without `method`, a reference shown against itself would pass for ACR's hidden reference.
+    data: { subject, method: "dsis", ...stimulus },
     on_load() {
       const display = jsPsych.getDisplayElement();
       const viewer = display.querySelector("point-grade");
@@ -37,7 +38,7 @@ function trial(stimulus) {
       viewer.distorted = stimulus.distorted;
     },
     on_finish(data) {
-      if (data.response === undefined) return;
+      if (!Number.isInteger(data.response)) return;
       data.vote = data.response + 1;
       data.seconds = (performance.now() - shownAt) / 1000;
     },
@@ -47,6 +48,7 @@ function trial(stimulus) {
 await jsPsych.run(jsPsych.randomization.shuffle(STIMULI).map(trial));
 
 const votes = jsPsych.data.get().filterCustom((data) => data.vote);
-votes.filterColumns(["subject", "content", "reference", "distorted", "vote", "seconds"]).localSave("csv", "votes.csv");
+const columns = ["subject", "method", "content", "reference", "distorted", "vote", "seconds"];
+if (votes.count()) votes.filterColumns(columns).localSave("csv", `votes-${subject}.csv`);
 jsPsych.getDisplayElement().textContent =
   votes.count() === STIMULI.length ? "Thank you." : "The test ended early: a trial could not be shown.";

@@ -1,7 +1,7 @@
 // <point-grade-test>: what a subject sees and does.
 import AxeBuilder from "@axe-core/playwright";
 import { canvasOf } from "./support/element.ts";
-import { expect } from "./support/index.ts";
+import { expect, noisy, ply, sphere } from "./support/index.ts";
 import { events, start, test, trial, vote, votingOpen } from "./support/subjective.ts";
 
 const six = ["a", "b"].flatMap((content) => [1, 2, 3].map((level) => trial(content, level)));
@@ -189,6 +189,121 @@ test("a faulty plan is refused before the first trial, naming the field", async 
     expect(await events(page, "error")).toEqual([expect.stringContaining(message)]);
     await expect(page.getByTestId("start")).toHaveCount(0);
   }
+});
+
+test("in ACR every stimulus takes its reference's framing", async ({ page, open, write }) => {
+  // Green marks the points that all stimuli share. The ball is flat enough that noise would give it another up axis.
+  const paint = (points, color) => points.map(([x, y, z]) => [x, y, 0.28 * z, ...color]);
+  const whole = sphere(3000);
+  const marked = paint(
+    whole.filter(([x, y]) => Math.hypot(x, y - 20) < 40),
+    [0, 200, 0],
+  );
+  const rest = whole.filter(([x, y]) => Math.hypot(x, y - 20) >= 40);
+  const gray = (points) => paint(points, [128, 128, 128]);
+  const strays = sphere(300).map(([x, y, z]) => [x + 300, y, z]);
+  const clouds = {
+    "r.ply": gray(rest),
+    "strays.ply": gray([...rest, ...strays]),
+    "cut.ply": gray(rest.filter(([, y]) => y > -20)),
+    "thick.ply": gray(rest.map(([x, y, z]) => [x, y, z < 0 ? 1.6 * z : z])),
+  };
+  for (const [name, points] of Object.entries(clouds)) write(name, ply([...marked, ...points]));
+  const trials = Object.keys(clouds).map((distorted) => ({ content: "ball", reference: "r.ply", distorted }));
+  await open({ method: "acr", trials, view: { width: 400, height: 200, camera: "0 60 1", point_size: "2px" } });
+  await start(page);
+  const boxes = [];
+  for (const _ of trials) {
+    await votingOpen(page);
+    const picture = await canvasOf(page);
+    const pixels = Array.from({ length: 400 * 200 }, (_, i) => [i % 400, Math.floor(i / 400)]);
+    const green = pixels.filter(([x, y]) => picture.at(x, y)[0] < 50);
+    const [xs, ys] = [0, 1].map((axis) => green.map((pixel) => pixel[axis]));
+    boxes.push([Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)]);
+    await vote(page, 3);
+  }
+  expect(boxes[0][1] - boxes[0][0]).toBeGreaterThan(30);
+  for (const box of boxes)
+    for (const [i, edge] of box.entries()) expect(Math.abs(edge - boxes[0][i])).toBeLessThanOrEqual(1);
+});
+
+test("each screen shows the subject, a wrong code has a way back, and letter case makes no new person", async ({
+  page,
+  open,
+}) => {
+  await page.addInitScript(() => {
+    navigator.storage.persist = async () => Object.assign(window, { askedToPersist: true });
+  });
+  await open({}, "");
+  async function enter(code: string) {
+    await page.getByLabel("Your subject code").fill(code);
+    await start(page);
+  }
+  await enter("r30");
+  await expect(page.getByTestId("subject")).toHaveText("r30");
+  await page.getByTestId("change-subject").click();
+  await enter("r03");
+  await vote(page, 2);
+  expect(await page.evaluate(() => askedToPersist)).toBe(true);
+
+  await page.reload();
+  await enter("R03");
+  await expect(page.getByText("You have done 1 of 2")).toBeVisible();
+  await expect(page.getByTestId("subject")).toHaveText("r03");
+  await start(page);
+  expect(await vote(page, 4)).toMatchObject([{ subject: "r03", trial: 2 }]);
+  await expect(page.getByTestId("subject")).toHaveText("r03");
+  await page.getByTestId("next-subject").click();
+  await enter("r04");
+  expect(await vote(page, 1)).toMatchObject([{ subject: "r04", trial: 1 }]);
+});
+
+test("voting waits until the window holds the whole picture", async ({ page, open }) => {
+  for (const [subject, view] of Object.entries({
+    wide: { width: 1400, height: 200 },
+    tall: { width: 400, height: 800 },
+  })) {
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await open({ view }, `subject="${subject}"`);
+    await start(page);
+    await expect(page.getByRole("alert")).toContainText("The whole picture must be in view");
+    await expect.poll(async () => (await canvasOf(page)).at(view.width / 4, view.height / 2)[2]).toBe(0);
+    await page.keyboard.press("3");
+    await expect(page.getByTestId("vote-3")).toBeDisabled();
+    await page.setViewportSize({ width: 1500, height: 1100 });
+    await votingOpen(page);
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    expect(await events(page, "vote")).toEqual([]);
+  }
+});
+
+test("the keys work after a click on the margin, but not in the host's fields", async ({ page, open }) => {
+  await open();
+  await page.evaluate(() => document.body.append(document.createElement("textarea")));
+  await start(page);
+  await votingOpen(page);
+  await page.locator("textarea").press("2");
+  await page.mouse.click(2, 2);
+  await page.keyboard.press("4");
+  await expect.poll(() => events(page, "vote")).toMatchObject([{ vote: 4 }]);
+});
+
+test("the check reads every file, and finds names that clash", async ({ page, open, write }) => {
+  write("b2.ply", ply(noisy(sphere(500))).subarray(0, 2000));
+  const respelled = { content: "A", reference: "./a.ply", distorted: "a2.ply" };
+  await open({ trials: [trial("a", 1), respelled, trial("b", 2), trial("b", 9)] }, "check");
+  await expect(page.getByRole("status")).toHaveText("Read 7 files, and found 4 problems.");
+  const [{ problems }] = await events(page, "check");
+  await expect(page.getByRole("listitem")).toHaveText(problems);
+  expect(problems.sort()).toEqual([
+    'trials[1].content: "A" is spelled "a" in trials[0].content',
+    'trials[1].reference: "./a.ply" is spelled "a.ply" in trials[0].reference',
+    expect.stringMatching(/^trials\[2\].distorted: b2.ply: .*truncated/),
+    'trials[3].distorted: "b9.ply" is not there: the server answered 404',
+  ]);
+
+  await page.goto("/examples/subjective/check.html");
+  await expect(page.getByRole("status")).toHaveText("Read 2 files, and found no problem.");
 });
 
 test("the example runs", async ({ page }) => {

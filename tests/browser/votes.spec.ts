@@ -3,10 +3,9 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { canvasOf } from "./support/element.ts";
 import { expect, noisy, ply, pointgrade, sphere } from "./support/index.ts";
-import { downloaded, events, start, test, trial, vote, votingOpen } from "./support/subjective.ts";
+import { downloaded, events, kept, start, test, trial, vote, votingOpen } from "./support/subjective.ts";
 
 const three = [trial("a", 1), trial("a", 2), trial("b", 1)];
-const kept = (page) => page.locator("point-grade-test").evaluate((element) => element.votes);
 
 test("a reload resumes with no vote lost, even in the instant of the click", async ({ page, open }) => {
   await open({ trials: three });
@@ -44,7 +43,7 @@ test("the download has a row per vote, and no formula", async ({ page, open, fol
   expect(await downloaded(page, join(folder, "votes.csv"))).toBe("votes-s01.csv");
   const [header, row, ...rest] = readFileSync(join(folder, "votes.csv"), "utf8").trim().split(/\r?\n/);
   expect(header).toBe(
-    "schema,subject,content,reference,distorted,vote,seconds,method,training,trial,reference_side,time,id,camera_path,display",
+    "schema,subject,content,reference,distorted,vote,seconds,method,training,trial,reference_side,time,id,camera_path,display,point_size,camera,up",
   );
   expect(row).toContain(`1,s01,'=1+1,a.ply,a1.ply,4,${seconds},dsis,false,1,`);
   expect(rest).toEqual([]);
@@ -126,8 +125,14 @@ test("a missing cloud is not named to a subject, on trying again or reloading", 
   for (const count of [1, 2]) {
     await expect.poll(() => events(page, "error")).toEqual(Array(count).fill(expect.stringContaining("a1.ply")));
     await expect(page.getByRole("alert")).toHaveText("This trial could not be loaded. Your votes so far are safe.");
+    await page.getByTestId("cause").click();
+    await expect(page.getByRole("alert")).toContainText('trials[0].distorted: "a1.ply" is not there');
     await page.getByTestId("retry").click();
   }
+
+  // A pilot's votes hide nothing from the first screen.
+  await open({ trials: three }, "");
+  await expect(page.getByRole("alert")).toContainText('trials[0].distorted: "a1.ply" is not there');
 });
 
 test("votes outlast an edit of the plan's file addresses", async ({ page, open }) => {
@@ -238,9 +243,22 @@ test("the jsPsych example shows blind trials, and its data gives scores", async 
       .click();
   }
   await expect(page.getByText("Thank you.")).toBeVisible();
+  expect((await download).suggestedFilename()).toBe("votes-s01.csv");
   await (await download).saveAs(join(folder, "votes.csv"));
   pointgrade("votes", join(folder, "votes.csv"), "--root", "examples/jspsych", "-o", join(folder, "scores.csv"));
   const scores = readFileSync(join(folder, "scores.csv"), "utf8");
   expect(scores).toMatch(/distorted\.ply,2\b/);
   expect(scores).toMatch(/reference\.ply,5\b/);
+  expect(scores).not.toContain("dmos");
+});
+
+test("the jsPsych example saves no file if no trial can be shown", async ({ page }) => {
+  await page.addInitScript(() => {
+    URL.createObjectURL = () => {
+      throw new Error("There is nothing to save");
+    };
+  });
+  await page.route("**/*.ply", (route) => route.abort());
+  await page.goto("/examples/jspsych/?subject=s01");
+  await expect(page.getByText("The test ended early")).toBeVisible();
 });

@@ -1,106 +1,126 @@
-// Keeps one plan's votes in the browser, and posts them until the server has them.
-import { type IDBPDatabase, openDB } from "idb";
-import { shared } from "../engine/assets.ts";
+// One test's stored votes: which they are, whose they are, and which of them the server still lacks.
+import { Outbox } from "./outbox.ts";
+import type { Schedule } from "./plan.ts";
+import { type Ballot, Storage } from "./storage.ts";
 import type { Vote } from "./types.ts";
 
-/** In milliseconds. */
-const [FIRST_RETRY, SLOWEST_RETRY, POST_TIMEOUT] = [1000, 30_000, 30_000];
-
-export interface Ballot {
-  plan: string;
-  /** The step's key. */
-  key: string;
-  vote: Vote;
-  /** Where the vote has yet to be posted. */
-  post: string | null;
-}
-
-// Not localStorage: a lab's camera paths would soon fill its 5 MB.
-const database = shared(async () =>
-  openDB("pointgrade-votes", 1, {
-    upgrade: (db) => void db.createObjectStore("ballots", { keyPath: "vote.id" }).createIndex("plan", "plan"),
-  }),
-);
+/** Parameters that only get a file past a cache, as in `plan.json?v=2`. */
+const VERSION_PARAMETER = /^(v|ver|version|rev|t|ts|time|cb|nocache|_|\d+)$/i;
 
 export class Ballots {
-  #sending = false;
-  #retry = FIRST_RETRY;
-  #timer?: ReturnType<typeof setTimeout>;
+  /** Those of every plan at this path, whatever its query, oldest first. */
+  stored: Ballot[] = [];
+  #schedule?: Schedule;
+  readonly #outbox: Outbox;
 
   private constructor(
-    private readonly db: IDBPDatabase,
-    /** Every subject's, oldest first: one who has left may still have votes to send. */
-    public all: Ballot[],
+    private readonly storage: Storage,
+    private readonly url: string,
     private readonly changed: () => void,
-    private readonly signal: AbortSignal,
+    signal: AbortSignal,
   ) {
-    addEventListener("online", () => this.#send(), { signal });
-    this.#send();
+    const waiting = () => this.all.filter(({ post }) => post);
+    this.#outbox = new Outbox(waiting, (ballot, address) => this.#delivered(ballot, address), signal);
   }
 
-  static async open(plan: string, changed: () => void, signal: AbortSignal): Promise<Ballots> {
-    const db = await database().catch((cause) => {
-      throw new Error("This browser does not let the page store votes. Allow site data, and try again.", { cause });
-    });
-    const all: Ballot[] = await db.getAllFromIndex("ballots", "plan", plan);
-    all.sort((a, b) => Date.parse(a.vote.time) - Date.parse(b.vote.time));
-    return new Ballots(db, all, changed, signal);
+  /** `url` is the plan's. The plan itself is not needed, so that votes outlast its loss. */
+  static async open(url: string, changed: () => void, signal: AbortSignal): Promise<Ballots> {
+    const ballots = new Ballots(await Storage.open(signal), url, changed, signal);
+    await ballots.refresh();
+    return ballots;
   }
 
-  /** Resolves once the vote is on disk. */
-  async add(ballot: Ballot): Promise<void> {
-    await this.#save(ballot).catch((cause) => {
+  /** Every subject's on this test, oldest first: one who has left may still have votes to send. */
+  get all(): Ballot[] {
+    if (!this.#schedule) return this.stored;
+    const keys = new Set(this.#schedule.steps.map(({ key }) => key));
+    const urls = [...new Set(this.stored.map(({ plan }) => plan))];
+    const under = (url: string) => this.stored.filter(({ plan }) => plan === url);
+    const ours = new Set(urls.filter((url) => testOf(url) === testOf(this.url) || areMostlyOn(under(url), keys)));
+    return this.stored.filter(({ plan }) => ours.has(plan));
+  }
+
+  of(subject: string): Ballot[] {
+    return this.all.filter(({ vote }) => fold(vote.subject) === fold(subject));
+  }
+
+  /** Takes in what other tabs have stored or deleted. */
+  async refresh(): Promise<void> {
+    const path = pathOf(this.url);
+    const stored = (await this.storage.read(path, this.stored)).filter(({ plan }) => pathOf(plan) === path);
+    this.stored = stored.sort((a, b) => Date.parse(a.vote.time) - Date.parse(b.vote.time));
+    for (const ballot of this.all) this.#address(ballot);
+  }
+
+  /** From now on every vote is due at this plan's `post`, wherever it was due or went before. */
+  follow(schedule: Schedule): void {
+    this.#schedule = schedule;
+    for (const ballot of this.all) this.#address(ballot);
+  }
+
+  /** Posts what is due, until the server has it all. */
+  send(): void {
+    this.#outbox.send();
+  }
+
+  /** Resolves once the vote is on disk, or to false if the subject has voted on this step in another tab. */
+  async add(key: string, vote: Vote): Promise<boolean> {
+    const slot = JSON.stringify([testOf(this.url), fold(vote.subject), key]);
+    const ballot = { plan: this.url, key, vote, post: this.#schedule?.post ?? null, slot };
+    const added = await this.storage.add(ballot).catch((cause) => {
       throw new Error("The vote could not be stored. Free some disk space, and try again.", { cause });
     });
-    this.all.push(ballot);
-    this.#send();
+    await this.refresh();
+    this.send();
+    return added;
   }
 
   async remove(subject: string): Promise<void> {
-    const theirs = this.all.filter(({ vote }) => vote.subject === subject);
+    await this.refresh();
+    const theirs = this.of(subject);
     if (theirs.some(({ post }) => post)) throw new Error("Some of these votes have not reached the server yet.");
-    await Promise.all(theirs.map(({ vote }) => this.db.delete("ballots", vote.id)));
-    this.all = this.all.filter((ballot) => !theirs.includes(ballot));
+    await this.storage.remove(theirs);
+    await this.refresh();
   }
 
-  async #save(ballot: Ballot): Promise<void> {
-    const transaction = this.db.transaction("ballots", "readwrite", { durability: "strict" });
-    const put = transaction.store.put(ballot);
-    // Committed in the click's own task, so that a reload right after it is too late to undo it.
-    transaction.commit();
-    await Promise.all([put, transaction.done]);
+  #address(ballot: Ballot): void {
+    if (!this.#schedule) return;
+    const { post } = this.#schedule;
+    const due = post && !ballot.sent?.includes(post) ? post : null;
+    if (ballot.post === due) return;
+    ballot.post = due;
+    this.storage.update(ballot).catch(console.error);
   }
 
-  async #send(): Promise<void> {
-    if (this.#sending || this.signal.aborted) return;
-    this.#sending = true;
-    clearTimeout(this.#timer);
-    // One vote that the server refuses must not hold up the rest.
-    for (const ballot of this.all) {
-      if (!ballot.post || this.signal.aborted || !(await deliver(ballot.post, ballot.vote))) continue;
-      // Should this fail, the vote is only sent once more.
-      await this.#save({ ...ballot, post: null }).catch(reportError);
-      ballot.post = null;
-      this.#retry = FIRST_RETRY;
-      this.changed();
-    }
-    this.#sending = false;
-    if (!this.all.some(({ post }) => post)) return;
-    this.#timer = setTimeout(() => this.#send(), this.#retry);
-    this.#retry = Math.min(2 * this.#retry, SLOWEST_RETRY);
+  async #delivered(ballot: Ballot, address: string): Promise<void> {
+    const change = { sent: [...(ballot.sent ?? []), address], post: null };
+    // Should this fail, the vote is only sent once more.
+    await this.storage.update({ ...ballot, ...change }).catch(console.error);
+    Object.assign(ballot, change);
+    this.changed();
   }
 }
 
-function deliver(address: string, vote: Vote): Promise<boolean> {
-  return fetch(address, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(vote),
-    // A redirect to a login page would end in a 200, with the vote gone.
-    redirect: "error",
-    signal: AbortSignal.timeout(POST_TIMEOUT),
-  }).then(
-    (response) => response.ok,
-    () => false,
-  );
+/** `R03` is `r03`. */
+export function fold(subject: string): string {
+  return subject.normalize().toLowerCase();
+}
+
+function pathOf(url: string): string {
+  return url.split(/[?#]/)[0];
+}
+
+/** The plan's URL without its version. */
+function testOf(url: string): string {
+  const parameters = [...new URL(url).searchParams].filter(([name]) => !VERSION_PARAMETER.test(name));
+  return `${pathOf(url)}?${new URLSearchParams(parameters)}`;
+}
+
+/**
+ * Another query may be the same plan with a new signature, or another plan from the same script. The trials tell.
+ * Practice and hidden references do not, since the parts of one study share them.
+ */
+function areMostlyOn(ballots: Ballot[], keys: Set<string>): boolean {
+  const telling = ballots.filter(({ vote }) => !vote.training && vote.distorted !== vote.reference);
+  return 2 * telling.filter(({ key }) => keys.has(key)).length > telling.length;
 }

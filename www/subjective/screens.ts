@@ -1,7 +1,9 @@
 // The screens of <point-grade-test>, and their words. A plan's text goes in as text only.
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing } from "lit";
 import { GRADES } from "../element/words.ts";
 import type { Schedule } from "./plan.ts";
+import type { Session } from "./session.ts";
+import type { Trial } from "./trial.ts";
 
 /** The five-grade scales of ITU-R BT.500, from 1 to 5. */
 const METHODS = {
@@ -18,11 +20,25 @@ const METHODS = {
   },
 };
 
-export function welcome({ plan, steps, subject }: Schedule, cast: number, start: (subject: string) => void) {
+/** What the buttons do. A button whose action is missing is not shown. */
+export interface Actions {
+  start(subject: string): void;
+  retry(): void;
+  download(): void;
+  showCause(): void;
+  fullScreen?(): void;
+  changeSubject?(): void;
+}
+
+export function waiting(text: string) {
+  return html`<p class="card" role="status">${text}</p>`;
+}
+
+export function welcome({ plan, steps, subject }: Schedule, cast: number, actions: Actions) {
   const training = steps.filter((step) => step.training).length;
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    start(subject || String(new FormData(event.target as HTMLFormElement).get("subject")));
+    actions.start(subject || String(new FormData(event.target as HTMLFormElement).get("subject")));
   }
   return html`<form class="card" @submit=${submit}>
     <h2>${plan.title ?? "Viewing test"}</h2>
@@ -33,66 +49,78 @@ export function welcome({ plan, steps, subject }: Schedule, cast: number, start:
       <li>Vote with a click, or the keys 1 to 5${plan.minimum_seconds ? `, after at least ${count(plan.minimum_seconds, "second")}` : ""}.</li>
       ${cast ? html`<li>You have done ${cast} of ${steps.length}, and will go on from there.</li>` : nothing}
     </ul>
-    ${subject ? nothing : html`<label>Your subject code <input name="subject" required pattern=".*\\S.*" autocomplete="off"></label>`}
+    ${subject ? whose(subject, actions) : html`<label>Your subject code <input name="subject" required pattern=".*\\S.*" autocomplete="off" autocapitalize="off"></label>`}
     <button class="main" data-testid="start">${cast ? "Continue" : "Start"}</button>
   </form>`;
 }
 
-export function trial(
-  schedule: Schedule,
-  index: number,
-  view: TemplateResult,
-  open: boolean,
-  vote: (grade: number) => void,
-) {
-  const { plan, steps, reference_left } = schedule;
-  const { training, hint } = steps[index];
-  const kind = steps.filter((step) => step.training === training);
+export function trial({ schedule, step, view, isOpen, isCutOff, vote }: Trial, actions: Actions) {
+  const { plan, steps, subject, reference_left } = schedule;
+  const peers = steps.filter(({ training }) => training === step.training);
   const { grades, question } = METHODS[plan.method];
   const sides = reference_left ? ["Reference", "Test"] : ["Test", "Reference"];
   const size = `width:${plan.view.width ? `${plan.view.width}px` : "auto"}`;
-  function press(event: KeyboardEvent): void {
-    const plain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey);
-    if (plain && /^[1-5]$/.test(event.key)) vote(Number(event.key));
-  }
+  // The second click of a double click would fall on the next trial.
   const button = (grade: number) =>
-    html`<button data-testid="vote-${grade}" ?disabled=${!open} @click=${(event: MouseEvent) => event.detail < 2 && vote(grade)}>
+    html`<button data-testid="vote-${grade}" ?disabled=${!isOpen} @click=${(event: MouseEvent) => event.detail < 2 && vote(grade)}>
       <b>${grade}</b> ${grades[grade - 1]}
     </button>`;
-  return html`<section class="trial" tabindex="-1" aria-label="Trial" @keydown=${press}>
-    <p role="status">
-      <b>${training ? "Practice" : "Trial"} ${kind.indexOf(steps[index]) + 1} of ${kind.length}</b> ${hint}
-    </p>
-    <div class="stage" .style=${size}>
-      ${plan.method === "dsis" ? html`<div class="sides">${sides.map((side) => html`<span>${side}</span>`)}</div>` : nothing}
-      ${view}
+  return html`<section class="trial" tabindex="-1" aria-label="Trial">
+    <header>
+      <p role="status">
+        <b>${step.training ? "Practice" : "Trial"} ${peers.indexOf(step) + 1} of ${peers.length}</b> ${step.hint}
+      </p>
+      ${whose(subject, actions)}
+    </header>
+    <div class="frame">
+      <div class="stage" .style=${size}>
+        ${plan.method === "dsis" ? html`<div class="sides">${sides.map((side) => html`<span>${side}</span>`)}</div>` : nothing}
+        ${view}
+      </div>
     </div>
+    ${isCutOff ? cutOff(actions) : nothing}
     <fieldset><legend>${question}</legend><div class="grades">${[1, 2, 3, 4, 5].map(button)}</div></fieldset>
   </section>`;
 }
 
-export function thanks(posted: boolean, unsent: number, download: () => void) {
-  const sending = `Still sending ${count(unsent, "vote")}. Please keep this page open, or download your votes.`;
-  const status = unsent
-    ? sending
-    : posted
-      ? "Your votes have been sent."
-      : "Please download your votes, and hand in the file.";
+function cutOff({ fullScreen }: Actions) {
+  return html`<div class="notice">
+    <p role="alert">The whole picture must be in view before you vote. Scroll to it, or make the window larger.</p>
+    ${fullScreen ? html`<button @click=${fullScreen}>Full screen</button>` : nothing}
+  </div>`;
+}
+
+export function thanks({ subject, schedule, cast }: Session, { download, changeSubject }: Actions) {
+  const unsent = cast.filter(({ post }) => post).length;
+  let status = "Please download your votes, and hand in the file.";
+  if (schedule?.post) status = "Your votes have been sent.";
+  if (unsent) status = `Still sending ${count(unsent, "vote")}. Please keep this page open, or download your votes.`;
   return html`<div class="card">
     <h2>Thank you</h2>
+    ${whose(subject, {})}
     <p role="status">${status}</p>
     <button class="main" data-testid="download" @click=${download}>Download votes</button>
+    ${changeSubject ? html`<button data-testid="next-subject" @click=${changeSubject}>Next subject</button>` : nothing}
   </div>`;
 }
 
-export function failure(error: Error, retry: () => void, download?: () => void) {
+export function failure({ subject, error, errorIsHidden, downloadable }: Session, actions: Actions) {
   return html`<div class="card">
-    <p role="alert">${error.message}</p>
-    <button class="main" data-testid="retry" @click=${retry}>Try again</button>
-    ${download ? html`<button data-testid="download" @click=${download}>Download the votes so far</button>` : nothing}
+    <p role="alert">${errorIsHidden ? "This trial could not be loaded. Your votes so far are safe." : error?.message}</p>
+    ${subject ? whose(subject, actions) : nothing}
+    <button class="main" data-testid="retry" @click=${actions.retry}>Try again</button>
+    ${downloadable.length ? html`<button data-testid="download" @click=${actions.download}>Download the votes so far</button>` : nothing}
+    ${errorIsHidden ? html`<p><button class="link" data-testid="cause" @click=${actions.showCause}>For the experimenter: show the cause</button></p>` : nothing}
   </div>`;
 }
 
-function count(number: number, noun: string): string {
+function whose(subject: string, { changeSubject }: Pick<Actions, "changeSubject">) {
+  return html`<p class="whose">
+    Subject <b data-testid="subject">${subject}</b>
+    ${changeSubject ? html`<button type="button" class="link" data-testid="change-subject" @click=${changeSubject}>Not you?</button>` : nothing}
+  </p>`;
+}
+
+export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

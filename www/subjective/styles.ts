@@ -3,6 +3,7 @@ import { css } from "lit";
 
 export const styles = css`
   :host { display: block; box-sizing: border-box; padding: 16px; background: #303030; color: #f2f2f2; line-height: 1.45; }
+  :host(:fullscreen) { overflow: auto; }
   :host([hidden]) { display: none; }
   .card { max-width: 36em; margin: 10vh auto; overflow-wrap: anywhere; }
   .prose { white-space: pre-line; }
@@ -16,8 +17,19 @@ export const styles = css`
   button.main, button.main:enabled:hover { padding-inline: 1.6em; background: #f2f2f2; color: #1a1a1a; font-weight: 600; }
   :is(button, input):focus-visible { outline: 2px solid #fff; outline-offset: 2px; }
 
-  .trial { outline: none; overflow-x: auto; text-align: center; }
-  .trial > p { margin: 0 0 8px; }
+  button.link, button.link:enabled:hover { padding: 0 0.3em; border: 0; background: none; text-decoration: underline; }
+  .card > button { margin: 0 0.4em 0.6em 0; }
+  .whose { color: #ccc; overflow-wrap: anywhere; }
+  .problems { color: inherit; }
+  table { border-collapse: collapse; }
+  th, td { padding: 0.2em 2em 0.2em 0; text-align: left; }
+
+  .trial { outline: none; text-align: center; }
+  header { display: flex; flex-wrap: wrap; justify-content: center; gap: 0 2em; margin-bottom: 8px; }
+  header p { margin: 0; }
+  /* It reaches over the padding, so that a view as wide as the screen fits. */
+  .frame { margin: 0 -16px; overflow-x: auto; }
+  .notice { position: fixed; z-index: 1; inset: 16px 16px auto; max-width: 30em; margin: auto; padding: 0 1em 1em; border: 1px solid #8a8a8a; border-radius: 6px; background: #1a1a1a; }
   .stage { margin: auto; }
   .sides { display: grid; grid-template-columns: 1fr 1fr; padding-bottom: 4px; }
   point-grade { height: max(240px, 100vh - 230px); --point-grade-accent: #f2f2f2; }

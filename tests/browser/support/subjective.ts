@@ -21,8 +21,8 @@ export const test = base.extend<Fixtures>({
       write(`${content}.ply`, painted(sphere(500), [200, 0, 0]));
       for (const level of [1, 2, 3]) write(`${content}${level}.ply`, painted(noisy(sphere(500)), [0, 200, 0]));
     }
-    await page.addInitScript(() => {
-      window.log = { vote: [], complete: [], error: [] };
+    await page.context().addInitScript(() => {
+      window.log = { vote: [], complete: [], check: [], error: [] };
       for (const type in log) {
         const note = ({ target, detail }) =>
           target.localName === "point-grade-test" && log[type].push(detail.message ?? detail);
@@ -39,6 +39,9 @@ export const test = base.extend<Fixtures>({
 
 /** The details of the events of one type since the page loaded. An error's is its message. */
 export const events = (page: Page, type: string) => page.evaluate((type) => log[type], type);
+
+/** The subject's stored votes. */
+export const kept = (page: Page) => page.locator("point-grade-test").evaluate((element) => element.votes);
 
 export const start = (page: Page) => page.getByTestId("start").click();
 
