@@ -28,3 +28,6 @@ export const findFirefox = () =>
     "/Applications/Firefox.app/Contents/MacOS/firefox",
     join(programFiles, "Mozilla Firefox/firefox.exe"),
   ]);
+
+/** A virtual display, without which Firefox and WebKit have no WebGL on a server. */
+export const findXvfb = () => find("XVFB", ["Xvfb"]);

@@ -1,6 +1,6 @@
-// Installs pointgrade in each of the six ways, outside the checkout, and scores a pair with each.
+// Installs pointgrade in each documented way, outside the checkout, and scores a pair with each.
 // It takes the files as they stand, committed or not. With --debug, Cargo builds without optimization.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -53,6 +53,22 @@ function npmInstall(source) {
   return Number(output(process.execPath, ["node.js", ...pair]));
 }
 
+/** `source` gives what to install, and may run pip to make it. The package's command must give the same score. */
+function pipInstall(source) {
+  const onWindows = process.platform === "win32";
+  run(onWindows ? "python" : "python3", ["-m", "venv", "venv"]);
+  const program = (command) => resolve("venv", onWindows ? "Scripts" : "bin", command);
+  const env = { ...process.env, ...(debug && { MATURIN_PEP517_ARGS: "--profile dev" }) };
+  const pip = (...args) => run(program("python"), ["-m", "pip", "--quiet", ...args], { env });
+  pip("install", source(pip));
+
+  const script = "import sys, pointgrade; print(pointgrade.score(*sys.argv[1:]).score)";
+  const score = Number(output(program("python"), ["-c", script, ...pair]));
+  const command = JSON.parse(output(program(name), ["score", ...pair, "--json"])).score;
+  if (command !== score) fail(`The package's command scored ${command}, and its function ${score}`);
+  return score;
+}
+
 /** The first example of the crate's documentation, as a program. */
 function documentedExample() {
   const documentation = readFileSync(join(clone, "src/lib.rs"), "utf8").replace(/^\/\/! ?/gm, "");
@@ -79,3 +95,11 @@ check("the crate as a library", () => {
   cpSync(join(clone, "examples/clouds"), ".", { recursive: true });
   return Number(output("cargo", ["run", "--quiet"]).match(/\d\.\d+/));
 });
+check("pip install of the clone", () => pipInstall(() => clone));
+check("pip install from git", () => pipInstall(() => `git+${pathToFileURL(clone)}`));
+check("pip install of a wheel", () =>
+  pipInstall((pip) => {
+    pip("wheel", "--no-deps", "--wheel-dir", "wheels", clone);
+    return join("wheels", readdirSync("wheels")[0]);
+  }),
+);

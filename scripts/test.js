@@ -47,17 +47,21 @@ function allTests() {
   step("npx tsc");
 
   if (!hasProgram("cargo", "clippy", "--version")) step("rustup component add clippy");
-  step("cargo clippy --all-targets -- -D warnings");
-  step(`cargo clippy --lib --no-default-features --target ${WASM_TARGET} -- -D warnings`);
+  step("cargo clippy --all-targets --features python -- -D warnings");
+  // Each of the two wasm files.
+  for (const features of ["--no-default-features", "--no-default-features --features formats"]) {
+    step(`cargo clippy --lib ${features} --target ${WASM_TARGET} -- -D warnings`);
+  }
   step("cargo doc --no-deps --lib", { RUSTDOCFLAGS: "-D warnings" });
   step("cargo test --doc");
   step(hasData ? "cargo test --tests -- --include-ignored" : "cargo test --tests");
 
+  step("node scripts/python.js");
   testInNode();
   step("npx playwright test");
 
   const needs = [
-    [hasData, "tests on outside data, because POINTGRADE_DATA or POINTGRADE_SHARED is not set"],
+    [hasData, "tests that need outside data or programs, because POINTGRADE_DATA or POINTGRADE_SHARED is not set"],
     [findFirefox(), "tests in Firefox, which is not installed"],
     [findWebKitDriver(), "tests in WebKit, which is not installed"],
   ];

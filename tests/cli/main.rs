@@ -1,6 +1,7 @@
 //! The command line, through the real binary.
 
 mod batch;
+mod cloudcompare;
 mod clouds;
 mod codecs;
 #[path = "../common/mod.rs"]
