@@ -5,14 +5,16 @@ import { fail, run } from "./setup.js";
 
 const { POINTGRADE_DATA = "target/data", POINTGRADE_SHARED = "../shared/data", POINTGRADE_BIN } = process.env;
 const pairs = resolve(POINTGRADE_DATA, "rated/pairs.csv");
+const damaged = resolve(POINTGRADE_DATA, "damaged/pairs.csv");
 const table = resolve(POINTGRADE_SHARED, "tables/local-features.csv");
-for (const file of [pairs, table]) if (!existsSync(file)) fail(`${file} was not found. See docs/training.md.`);
+for (const file of [pairs, damaged, table]) if (!existsSync(file)) fail(`${file} was not found. See docs/training.md.`);
 
 const CARD = "docs/model-card.md";
 const WORK = "target/train";
 const ROWS = {
   patch: "results.csv",
   local: "local-features.csv",
+  cells: "results.csv damaged.csv --except study=M-PCCD",
   geometry: "results.csv --only study=G-PCD --only study=SJTU-PCQA --except distorted=*CN*",
 };
 
@@ -24,6 +26,7 @@ rmSync(WORK, { recursive: true, force: true });
 mkdirSync(WORK, { recursive: true });
 copyFileSync(table, join(WORK, "local-features.csv"));
 pointgrade(["batch", pairs, "-o", "results.csv"]);
+pointgrade(["batch", damaged, "-o", "damaged.csv"]);
 for (const [name, rows] of Object.entries(ROWS)) {
   pointgrade(["train", ...rows.split(" "), "--features", name, "-o", resolve(`models/${name}.json`)]);
 }

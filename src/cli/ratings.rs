@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::features::Feature;
-use crate::model::learn::{Rated, Recipe};
+use crate::features::{self, Feature};
+use crate::model::learn::{Progress, Rated, Recipe};
 use crate::table::{Row, Table};
 use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
 use wildmatch::WildMatch;
 
 use super::{input, terminal};
@@ -43,6 +44,34 @@ impl Learning {
     }
 }
 
+/// Counts the fits on the terminal. A log file gets lines, once the work has proved slow.
+pub struct Fits(ProgressBar);
+
+impl Fits {
+    pub fn new() -> Result<Self> {
+        Ok(Self(ProgressBar::new(0).with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} fits, {eta} left")?)))
+    }
+}
+
+impl Progress for Fits {
+    fn expect(&self, fits: usize) {
+        self.0.inc_length(fits as u64);
+    }
+
+    fn one_done(&self) {
+        self.0.inc(1);
+        if self.0.is_hidden() && self.0.elapsed().as_secs() >= 5 {
+            terminal::say(format_args!("[{}/{}] fits", self.0.position(), self.0.length().unwrap_or(0)));
+        }
+    }
+}
+
+impl Drop for Fits {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
 #[derive(Clone)]
 struct Filter {
     column: String,
@@ -61,13 +90,15 @@ impl Filter {
 }
 
 impl Ratings {
-    /// The chosen rows that have a rating and that `usable` takes. `what` names the user of their features.
-    pub fn read(&self, what: &str, usable: impl Fn(&Rated) -> bool) -> Result<Vec<Rated>> {
+    /// The chosen rows that have a rating and that `usable` takes. `what` names the user of their features,
+    /// and `kind` a column whose values are held out too.
+    pub fn read(&self, what: &str, kind: Option<&str>, usable: impl Fn(&Rated) -> bool) -> Result<Vec<Rated>> {
         let tables = self.tables.iter().map(|path| input::table(path, &["mos"])).collect::<Result<Vec<_>>>()?;
-        for Filter { column, .. } in self.only.iter().chain(&self.except) {
+        for column in self.only.iter().chain(&self.except).map(|filter| filter.column.as_str()).chain(kind) {
             ensure!(tables.iter().any(|table| table.column(column).is_some()), "no table has a column \"{column}\"");
         }
         let (mut rows, mut spellings, mut chosen, mut unrated) = (Vec::new(), Spellings::default(), 0, 0);
+        let mut colorless = false;
         for table in &tables {
             let named = Feature::all().map(|feature| (feature, feature.to_string()));
             let names: Vec<_> = named.filter(|(_, name)| table.column(name).is_some()).collect();
@@ -75,12 +106,17 @@ impl Ratings {
                 chosen += 1;
                 match rated(table, row, &names, &mut spellings)? {
                     None => unrated += 1,
-                    Some(rated) => rows.extend(usable(&rated).then_some((&table.name, rated))),
+                    Some(rated) if usable(&rated) => {
+                        let kind = kind.map_or("", |column| table.text(row, column)).to_lowercase();
+                        rows.push((&table.name, Rated { kind, ..rated }));
+                    }
+                    Some(rated) => colorless |= !rated.features.is_empty() && !features::has_color(&rated.features),
                 }
             }
         }
         ensure!(chosen > 0 || self.only.len() + self.except.len() == 0, "--only and --except leave no row");
         ensure!(chosen > unrated, "no row has a rating in the column \"mos\"");
+        ensure!(!rows.is_empty() || !colorless, "{what} needs color, which these pairs lack; use --features geometry");
         ensure!(!rows.is_empty(), "no rated row has the features that {what} needs; pointgrade batch computes them");
         let unusable = chosen - unrated - rows.len();
         for (count, lack) in [(unrated, "a rating".into()), (unusable, format!("features that {what} needs"))] {

@@ -10,7 +10,7 @@ use crate::report::{Ignore, Options};
 
 #[derive(clap::Args, Debug)]
 pub struct Settings {
-    /// A built-in model (default, patch, local, geometry), or a file that `train` wrote
+    /// A built-in model (default, patch, local, cells, geometry), or a file that `train` wrote
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
     pub model: String,
     /// Leave these out of the score, such as color for a geometry codec. PSNRs stay as they are

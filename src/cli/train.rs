@@ -6,7 +6,7 @@ use crate::model::learn::{self, Set};
 use anyhow::Result;
 
 use super::output::{Kind, Output};
-use super::ratings::{Learning, Ratings};
+use super::ratings::{Fits, Learning, Ratings};
 use super::terminal;
 
 const EXAMPLES: &str = "\
@@ -21,7 +21,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     ratings: Ratings,
-    /// patch, local, geometry, or patterns such as 'patch.*.color.*' with commas between them
+    /// patch, local, cells, geometry, or patterns such as 'patch.*.color.*' with commas between them
     #[arg(long, value_name = "SET")]
     features: String,
     #[command(flatten)]
@@ -34,8 +34,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let set = Set::named(&args.features)?;
     let output = Output::new(&args.output, Kind::Model, &args.ratings.tables)?;
-    let rows = args.ratings.read(&format!("the set {}", args.features), |row| set.covers(row))?;
-    let model = learn::train(&rows.iter().collect::<Vec<_>>(), &set, args.learning.recipe())?;
+    let rows = args.ratings.read(&format!("the set {}", args.features), None, |row| set.covers(row))?;
+    let model = learn::train(&rows.iter().collect::<Vec<_>>(), &set, args.learning.recipe(), &Fits::new()?)?;
     output.write(model.to_json())?;
 
     let training = model.training();

@@ -9,7 +9,7 @@ use super::shape::Shape;
 use super::surface::Surface;
 use super::{Attribute, Direction, Feature, Features, Statistic, mean_and_std};
 use crate::parallel;
-use crate::search::lanes::{Vectors, in_lanes, load, mask, min, only, splat};
+use crate::search::lanes::{Vectors, each, in_lanes, load, mask, min, only, splat};
 use crate::search::matches::{self, Reader};
 use crate::search::{LANES, Tree};
 
@@ -50,7 +50,7 @@ pub fn pieces(from: &Shape) -> usize {
     from.tree.patches().div_ceil(PIECE)
 }
 
-fn piece_patches(tree: &Tree, piece: usize) -> Range<usize> {
+pub fn piece_patches(tree: &Tree, piece: usize) -> Range<usize> {
     piece * PIECE..((piece + 1) * PIECE).min(tree.patches())
 }
 
@@ -117,23 +117,44 @@ impl<'a> Matched<'a> {
         pooled
     }
 
+    /// Calls `visit` with each leaf of a piece, its points' distances and one match of each.
+    #[inline(always)]
+    pub fn each_leaf(&self, piece: usize, mut visit: impl FnMut(usize, &Distances<[f32; LANES]>, [usize; LANES])) {
+        let (leaves, mut reader) = self.piece(piece);
+        in_lanes!(simd => for leaf in leaves {
+            let ties = reader.leaf();
+            let found = compare(simd, self, leaf, ties.clone());
+            // Of several ties, the least slot does not depend on the order of the search.
+            let mut nearest = u32x8::splat(simd, u32::MAX);
+            for (slot, lanes) in ties {
+                nearest = mask(simd, lanes).select(nearest.min(u32x8::splat(simd, slot as u32)), nearest);
+            }
+            let nearest: [u32; LANES] = nearest.into();
+            visit(leaf, &Distances::from_fn(|attribute| found.get(attribute).into()), nearest.map(|slot| slot as usize));
+        });
+    }
+
     /// Calls `visit` with each slot, its distances and one of its matches.
     pub fn each_point(&self, mut visit: impl FnMut(usize, Distances, usize)) {
         for piece in 0..self.matches.len() {
+            self.each_leaf(piece, |leaf, found, nearest| {
+                for lane in each(self.from.0.tree.filled(leaf)) {
+                    visit(
+                        leaf * LANES + lane,
+                        Distances::from_fn(|attribute| found.get(attribute)[lane]),
+                        nearest[lane],
+                    );
+                }
+            });
+        }
+    }
+
+    /// Calls `visit` with each slot and each of its matches.
+    pub fn each_match(&self, mut visit: impl FnMut(usize, usize)) {
+        for piece in 0..self.matches.len() {
             let (leaves, mut reader) = self.piece(piece);
             for leaf in leaves {
-                let ties = reader.leaf();
-                let found: Distances<[f32; LANES]> = in_lanes!(simd => {
-                    let found = compare(simd, self, leaf, ties.clone());
-                    Distances::from_fn(|attribute| found.get(attribute).into())
-                });
-                let mut unseen = u8::MAX;
-                for (slot, lanes) in ties {
-                    for lane in crate::search::lanes::each(lanes & unseen) {
-                        visit(leaf * LANES + lane, Distances::from_fn(|attribute| found.get(attribute)[lane]), slot);
-                    }
-                    unseen &= !lanes;
-                }
+                reader.leaf().for_each(|(other, lanes)| each(lanes).for_each(|lane| visit(leaf * LANES + lane, other)));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Measures of the faults that no study rated: holes, stray points, a shift, another scale.
 
+use super::color::Look;
 use super::shape::Shape;
 use super::{Feature, Features, Whole};
 
@@ -25,8 +26,14 @@ pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shap
         (Whole::Scale, f64::from(distorted.size()) / size),
         (Whole::Identical, f64::from(identical(reference, distorted))),
         (Whole::Flat, f64::from(distorted.has_color() && one_color(reference))),
+        (Whole::ColorLost, f64::from(reference.has_color() && !distorted.has_color() && !one_color(reference))),
+        (Whole::ReflectanceLost, f64::from(shows_reflectance(reference) && distorted.gray.is_none())),
     ];
     features.extend(values.map(|(whole, value)| (Feature::Pair(whole), value)));
+}
+
+fn shows_reflectance(shape: &Shape) -> bool {
+    matches!(Look::of(shape), Some(Look::Gray(..)))
 }
 
 /// A size that, unlike the box's, does not change as the cloud turns: twice the median distance between two of
@@ -42,10 +49,13 @@ fn span(shape: &Shape) -> f64 {
 
 /// Distances cannot tell: points that nearly coincide tie as matches, and their colors are averaged.
 fn identical(a: &Shape, b: &Shape) -> bool {
-    let points = a.tree.points();
-    points == b.tree.points()
-        && (0..points).all(|slot| a.tree.position(slot) == b.tree.position(slot))
+    same_positions(a, b)
         && a.colors.iter().zip(&b.colors).all(|(a, b)| a == b)
+        && (!shows_reflectance(a) || a.reflectance.iter().zip(&b.reflectance).all(|(a, b)| a == b))
+}
+
+pub fn same_positions(a: &Shape, b: &Shape) -> bool {
+    a.tree.points() == b.tree.points() && a.tree.leaves() == b.tree.leaves()
 }
 
 /// Whether nearly all points have the same color, as in a file that holds colors only because its writer wanted some.

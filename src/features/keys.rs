@@ -20,6 +20,16 @@ named_enum! {
     }
 }
 
+impl Direction {
+    /// The cloud that looks for matches, then the one that it finds them in.
+    pub(crate) fn order<T>(self, [reference, distorted]: [T; 2]) -> [T; 2] {
+        match self {
+            Self::Forward => [reference, distorted],
+            Self::Backward => [distorted, reference],
+        }
+    }
+}
+
 named_enum! {
     /// What the paper compares between a point and its matches.
     pub enum Attribute {
@@ -63,6 +73,33 @@ named_enum! {
 }
 
 named_enum! {
+    /// A cell's size: about 3, 8 or 23 point spacings across.
+    pub enum Scale {
+        Small = "small",
+        Medium = "medium",
+        Large = "large",
+    }
+}
+
+named_enum! {
+    /// What is compared between a cell and its matches.
+    pub enum Channel {
+        Lightness = "lightness",
+        Chroma = "chroma",
+        Texture = "texture",
+    }
+}
+
+named_enum! {
+    /// How cells are pooled.
+    pub enum Pooling {
+        Mean = "mean",
+        /// The 4-norm, which sees one ruined region.
+        Peak = "peak",
+    }
+}
+
+named_enum! {
     /// A measure of the pair as a whole.
     pub enum Whole {
         Size = "size",
@@ -74,6 +111,10 @@ named_enum! {
         Scale = "scale",
         Identical = "identical",
         Flat = "flat",
+ Grain = "grain",
+ ColorLost = "color_lost",
+ ReflectanceLost = "reflectance_lost",
+ Scrambled = "scrambled",
     }
 }
 
@@ -83,12 +124,22 @@ pub enum Feature {
     Patch(Direction, Attribute, Statistic),
     Local(Descriptor),
     Pair(Whole),
+    Cell(Direction, Scale, Channel, Pooling),
 }
 
 impl Feature {
     /// Every feature that a pair can have, in the order of a table's columns.
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::patch().chain(Descriptor::ALL.map(Self::Local)).chain(Whole::ALL.map(Self::Pair))
+        let cells = Direction::ALL.into_iter().flat_map(Self::cells);
+        Self::patch().chain(Descriptor::ALL.map(Self::Local)).chain(Whole::ALL.map(Self::Pair)).chain(cells)
+    }
+
+    /// One direction's 18 features of cells.
+    pub fn cells(direction: Direction) -> impl Iterator<Item = Self> {
+        Scale::ALL.into_iter().flat_map(move |scale| {
+            let pooled = move |channel| Pooling::ALL.map(|pooling| Self::Cell(direction, scale, channel, pooling));
+            Channel::ALL.into_iter().flat_map(pooled)
+        })
     }
 
     /// The paper's 16.
@@ -106,8 +157,25 @@ impl Feature {
             }
             ["local", descriptor] => Self::Local(Descriptor::named(descriptor)?),
             ["pair", whole] => Self::Pair(Whole::named(whole)?),
+            ["cell", direction, scale, channel, pooling] => {
+                let (direction, scale) = (Direction::named(direction)?, Scale::named(scale)?);
+                Self::Cell(direction, scale, Channel::named(channel)?, Pooling::named(pooling)?)
+            }
             _ => return None,
         })
+    }
+
+    /// For a backward feature, the same one forward.
+    pub fn forward_twin(self) -> Option<Self> {
+        match self {
+            Self::Patch(Direction::Backward, attribute, statistic) => {
+                Some(Self::Patch(Direction::Forward, attribute, statistic))
+            }
+            Self::Cell(Direction::Backward, scale, channel, pooling) => {
+                Some(Self::Cell(Direction::Forward, scale, channel, pooling))
+            }
+            _ => None,
+        }
     }
 
     /// Whether it is measured only where both clouds have color.
@@ -122,6 +190,9 @@ impl fmt::Display for Feature {
             Self::Patch(direction, attribute, statistic) => write!(out, "patch.{direction}.{attribute}.{statistic}"),
             Self::Local(descriptor) => write!(out, "local.{descriptor}"),
             Self::Pair(whole) => write!(out, "pair.{whole}"),
+            Self::Cell(direction, scale, channel, pooling) => {
+                write!(out, "cell.{direction}.{scale}.{channel}.{pooling}")
+            }
         }
     }
 }

@@ -1,15 +1,23 @@
 //! What is measured on a pair of clouds. `docs/method.md` has the definitions.
 
+pub mod cells;
 pub mod color;
 pub mod distances;
 pub mod faults;
 mod keys;
 pub mod local;
+mod lookup;
 pub mod metrics;
+pub mod motion;
+pub mod recoloring;
 pub mod shape;
 pub mod surface;
 
 pub use keys::*;
+pub use lookup::Lookup;
+
+/// Model files record this. It rises when a feature comes to mean something else; a new feature leaves it alone.
+pub const DEFINITION: u32 = 1;
 
 /// Whether both clouds of the pair had color.
 pub fn has_color(features: &Features) -> bool {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::color::Gray;
 use crate::search::nearest::Nearest;
 use crate::search::{Bounds, Tree};
 
@@ -23,6 +24,8 @@ pub struct Shape {
     /// Each slot's reflectance, as the file stored it. Empty if it has none.
     #[serde(with = "crate::packed")]
     pub reflectance: Vec<f32>,
+    /// The range in which reflectance is seen, if it varies.
+    pub gray: Option<Gray>,
     pub radius: f32,
     /// The bounding box, stray points aside.
     pub extent: Bounds,
@@ -32,7 +35,19 @@ pub struct Shape {
 impl Shape {
     pub fn new(tree: Tree, colors: Vec<u32>) -> Self {
         let (radius, extent) = (radius(&tree), extent(&tree));
-        Self { tolerance: tolerance(&tree, radius, extent), radius, extent, tree, colors, reflectance: Vec::new() }
+        Self {
+            tolerance: tolerance(&tree, radius, extent),
+            radius,
+            extent,
+            tree,
+            colors,
+            reflectance: Vec::new(),
+            gray: None,
+        }
+    }
+
+    pub fn with_reflectance(self, reflectance: Vec<f32>) -> Self {
+        Self { gray: Gray::of(&reflectance), reflectance, ..self }
     }
 
     pub fn has_color(&self) -> bool {

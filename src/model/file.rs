@@ -18,6 +18,9 @@ const LARGEST: f64 = 1e15;
 #[serde(expecting = "a JSON object")]
 pub struct Model {
     pub(super) schema: u64,
+    /// Which definition of the features it was trained on. Files from before this field have the first.
+    #[serde(default = "first_definition")]
+    pub(super) definition: u32,
     pub(super) name: String,
     pub(super) training: Training,
     /// Nine in ten held-out errors were no larger.
@@ -27,6 +30,10 @@ pub struct Model {
     pub(super) bias: f64,
     pub(super) weights: Vec<f64>,
     pub(super) vectors: Vec<Vec<f64>>,
+}
+
+fn first_definition() -> u32 {
+    1
 }
 
 /// What a model was trained on, and how. Prediction does not read it.
@@ -98,6 +105,9 @@ impl Model {
             return Err(Error::Later { name: name.into(), schema });
         }
         let model: Self = serde_json::from_slice(bytes).map_err(|error| damaged(&error.to_string()))?;
+        if model.definition != features::DEFINITION {
+            return Err(Error::Definition { name: name.into(), definition: model.definition });
+        }
         model.fault().map_or(Ok(()), |cause| Err(damaged(cause))).map(|()| model)
     }
 
@@ -159,7 +169,7 @@ impl Model {
     }
 
     fn lacks(&self, feature: Feature, features: &Features) -> Error {
-        if feature.needs_color() && !features::has_color(features) {
+        if (feature.needs_color() || matches!(feature, Feature::Cell(..))) && !features::has_color(features) {
             return Error::NeedsColor(self.name.clone());
         }
         Error::Missing { model: self.name.clone(), feature }

@@ -1,5 +1,6 @@
 //! From features to a predicted opinion score. `docs/model-card.md` says how well that works.
 
+mod blend;
 mod file;
 #[cfg(feature = "train")]
 pub mod learn;
@@ -9,9 +10,10 @@ mod scorer;
 mod tests;
 
 pub use file::{MAX_BYTES, Model, Training};
+pub(crate) use limits::Curve;
 pub use scorer::{Prediction, Scorer};
 
-use crate::features::Feature;
+use crate::features::{DEFINITION, Feature};
 
 /// Why a model could not be read or applied.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +24,10 @@ pub enum Error {
     TooLarge(String),
     #[error("{name} is a model file of a later version (schema {schema}); update pointgrade to use it")]
     Later { name: String, schema: u64 },
+    #[error(
+        "{name} was trained on definition {definition} of the features, and this version of pointgrade measures definition {DEFINITION}"
+    )]
+    Definition { name: String, definition: u32 },
     #[error("the model {0:?} needs color in both clouds; the default score and the geometry model do not")]
     NeedsColor(String),
     #[error("the model {model:?} needs the feature {feature}")]

@@ -9,7 +9,7 @@ use crate::features::{Feature, Features};
 
 fn file() -> Value {
     json!({
-        "schema": 1, "name": "mine", "margin": 0.5, "gamma": 0.5, "bias": 2.0,
+        "schema": 1, "definition": 1, "name": "mine", "margin": 0.5, "gamma": 0.5, "bias": 2.0,
         "training": {"rows": 3, "offsets": {}, "contents": [], "c": 1.0, "epsilon": 0.1},
         "inputs": [{
             "feature": "patch.forward.color.mean", "transform": {"log_plus": 1.0},
@@ -33,7 +33,7 @@ fn predicts_the_closed_form() {
     let expected = 2.0 + 1.5 - 0.5 * (-2.0_f64).exp();
     assert!((found.score - expected).abs() < 1e-12);
     assert_eq!(found.interval, [found.score - 0.5, found.score + 0.5]);
-    assert_eq!((found.models["mine"], found.notes.len()), (found.score, 0));
+    assert_eq!((found.models["mine"], found.unfamiliar), (found.score, false));
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn clamps_features_outside_the_training_range_and_says_so() {
     let [edge, beyond] = [2.0, 2.6].map(|logarithm| read(&file()).unwrap().predict(&color(logarithm)).unwrap());
     assert!((edge.score - beyond.score).abs() < 1e-12);
     assert!(beyond.interval[1] > edge.interval[1] + 0.1);
-    assert!(edge.notes.is_empty() && beyond.notes[0].contains("training range"));
+    assert!(!edge.unfamiliar && beyond.unfamiliar);
 }
 
 #[test]
@@ -50,9 +50,9 @@ fn the_interval_is_wider_where_the_models_disagree() {
         let model = Model::from_json("", file().to_string().as_bytes()).unwrap();
         Model { name: name.into(), bias, weights: vec![], vectors: vec![], ..model }.into()
     };
-    let [alike, apart] = [(3.0, 3.0), (2.0, 3.5)].map(|(patch, local)| {
+    let [alike, apart] = [(3.0, 3.0), (1.5, 3.5)].map(|(patch, local)| {
         let models = vec![constant("patch", patch), constant("local", local)];
-        Scorer { models, blend: true }.predict(&color(1.0)).unwrap()
+        Scorer(scorer::Models::Retrained(models)).predict(&color(1.0)).unwrap()
     });
     assert!((alike.score - 3.0).abs() < 1e-12 && (apart.score - 3.0).abs() < 1e-12);
     assert!((alike.interval[1] - 3.5).abs() < 1e-12 && apart.interval[1] > 4.0);
@@ -63,6 +63,7 @@ fn refuses_a_faulty_file_with_its_cause() {
     let faults = [
         ("/schema", json!(2), "later version"),
         ("/schema", json!(0), "damaged"),
+        ("/definition", json!(2), "definition 2 of the features"),
         ("/inputs/0/feature", json!("patch.forward.sparkle"), "\"patch.forward.sparkle\", which is unknown"),
         ("/inputs/0/scale", json!(0), "scale is not above zero"),
         ("/inputs/0/min", json!(3), "min is above its max"),
@@ -89,11 +90,20 @@ fn refuses_a_faulty_file_with_its_cause() {
 }
 
 #[test]
+fn the_built_in_files_are_sound() {
+    assert_eq!(blend::BLEND.definition, DEFINITION);
+    for name in &Scorer::NAMES[1..] {
+        let scorer::Models::Alone(model) = Scorer::named(name).unwrap().0 else { panic!("{name} is no model") };
+        Model::from_json(name, model.to_json().as_bytes()).unwrap();
+    }
+}
+
+#[test]
 fn only_the_geometry_model_scores_without_color() {
     let all: Features = Feature::all().map(|name| (name, 0.3)).collect();
     let plain: Features = all.clone().into_iter().filter(|(name, _)| !name.needs_color()).collect();
     let heard = |features| Scorer::default().predict(features).unwrap().models.into_keys().collect::<Vec<_>>();
-    assert_eq!(heard(&all), ["local", "patch"]);
+    assert_eq!(heard(&all), ["cells", "local", "patch"]);
     assert_eq!(heard(&plain), ["geometry"]);
     for name in ["patch", "local"] {
         assert!(matches!(Scorer::named(name).unwrap().predict(&plain), Err(Error::NeedsColor(_))));
@@ -105,7 +115,7 @@ proptest! {
 
     #[test]
     fn any_features_give_a_score_on_the_scale_or_an_error(
-        values in prop::collection::vec(prop_oneof![8 => 0.0..2.0, 1 => Just(0.0), 1 => any::<f64>()], 64),
+        values in prop::collection::vec(prop_oneof![8 => 0.0..2.0, 1 => Just(0.0), 1 => any::<f64>()], Feature::all().count()),
         spoiled in prop::option::weighted(0.1, prop::sample::select(&[f64::NAN, f64::INFINITY][..])),
     ) {
         let features: Features = Feature::all().zip(spoiled.into_iter().chain(values)).collect();

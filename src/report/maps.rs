@@ -55,12 +55,6 @@ impl Comparison {
         PointMaps { nearest: from.fill_merged(nearest), values }
     }
 
-    /// Each point's local score, from 1 (bad) to 5 (excellent).
-    pub fn quality(&self, direction: Direction) -> Vec<f32> {
-        let Maps { patch, values } = self.maps(direction);
-        patch.iter().map(|&patch| (5.0 - 3.0 * values[&Map::Overall][patch as usize]).max(1.0)).collect()
-    }
-
     /// One map's value at each point. `None` for color, unless both clouds have it.
     pub fn point_map(&self, map: Map, direction: Direction) -> Option<Vec<f32>> {
         if map == Map::Quality { Some(self.quality(direction)) } else { self.point_maps(direction).values.remove(&map) }

@@ -1,5 +1,7 @@
 //! A reference prepared once and compared with many clouds: the library's front door.
 
+mod align;
+mod faults;
 pub mod heat;
 pub mod heatmap;
 mod maps;
@@ -10,20 +12,21 @@ mod pair;
 #[cfg(all(target_arch = "wasm32", not(feature = "formats")))]
 mod places;
 mod prepared;
-mod regions;
+mod quality;
 mod result;
+mod screen;
 pub(crate) mod tasks;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use crate::features::Direction;
 pub use maps::{Maps, PointMaps};
 pub use metrics::metrics;
 pub use options::{Ignore, Options, Settings};
 pub use prepared::{Duplicates, Prepared};
-pub use regions::{Cause, Region};
+pub use quality::{Cause, Region};
 pub use result::{Fault, FaultCode, Grade, Report, Summary};
 
 use crate::cloud::{Cloud, Convention};
@@ -47,6 +50,10 @@ pub struct Comparison {
     pair: Pair,
     /// Forward, then backward.
     patches: [Vec<Distances>; 2],
+    /// The quality map, once it has been asked for.
+    fields: OnceLock<[quality::Field; 2]>,
+    /// The coarser pair that a small screen shows.
+    on_screen: Option<Box<Comparison>>,
 }
 
 impl Reference {
@@ -71,11 +78,20 @@ impl Reference {
     pub(crate) fn prepare(&self, mut cloud: Cloud, options: &Options) -> Result<Prepared, Error> {
         options.check()?;
         cloud.adopt(self.convention());
-        Prepared::new(cloud)
+        self.align_if_asked(Prepared::new(cloud)?, options)
+    }
+
+    fn align_if_asked(&self, distorted: Prepared, options: &Options) -> Result<Prepared, Error> {
+        if options.align && distorted.alignment.is_none() {
+            align::aligned(&self.cloud, distorted)
+        } else {
+            Ok(distorted)
+        }
     }
 
     /// Like [`Self::compare`], for a cloud that adopted the convention and was prepared meanwhile.
     pub(crate) fn compare_prepared(&self, distorted: Prepared, options: &Options) -> Result<Comparison, Error> {
+        let distorted = self.align_if_asked(distorted, options)?;
         let (reference, shape) = (&self.cloud.shape, &distorted.shape);
         let tasks = tasks::tasks(reference, shape).skip(self.surface.0.len());
         let findings = parallel::map(tasks, |task| task.run(reference, shape)).into_iter().collect();
@@ -90,12 +106,18 @@ impl Reference {
         options: &Options,
     ) -> Result<Comparison, Error> {
         options.check()?;
-        let pair = Pair { reference: self.clone(), distorted, findings };
-        let (mut features, metrics, patches, notes) = pair.measure(options);
-        if options.ignores(Ignore::Color) {
-            features.retain(|feature, _| !feature.needs_color());
+        let splats = self.convention().splat_difference(&distorted.convention);
+        if let Some(what) = splats.filter(|_| !options.ignores(Ignore::Splats)) {
+            return Err(Error::Splats { name: distorted.name, what });
         }
+        let pair = Pair { reference: self.clone(), distorted, findings };
+        // One after the other, so that their arrays are never held at once.
+        let metrics = pair.metrics(options);
+        let (features, patches) = pair.features(options);
         let prediction = options.scorer.predict(&features)?;
+        let faults = faults::faults(&features, &pair.findings.diagnosis);
+        let messages = faults.iter().map(|fault| fault.message.clone());
+        let notes = messages.chain(faults::notes(&features, &prediction)).chain(pair.notes(options)).collect();
         let summary = |cloud: &Prepared| Summary { name: cloud.name.clone(), points: cloud.points() };
         let report = Report {
             schema: 1,
@@ -108,11 +130,15 @@ impl Reference {
             radius: self.cloud.shape.radius.into(),
             features,
             metrics,
-            faults: Vec::new(),
-            notes: [prediction.notes, notes].concat(),
-            alignment: None,
+            faults,
+            notes,
+            alignment: pair.distorted.alignment,
             settings: options.settings(),
         };
-        Ok(Comparison { report, pair, patches })
+        let mut comparison = Comparison { report, pair, patches, fields: OnceLock::new(), on_screen: None };
+        if let Some(pixels) = options.screen {
+            screen::apply(&mut comparison, pixels, options)?;
+        }
+        Ok(comparison)
     }
 }

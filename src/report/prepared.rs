@@ -14,6 +14,8 @@ pub struct Prepared {
     pub(crate) name: String,
     pub(crate) origin: [f64; 3],
     pub(crate) convention: Convention,
+    /// The matrix that aligned it, by rows, if that was asked for.
+    pub(crate) alignment: Option<[[f64; 4]; 4]>,
     pub(crate) shape: Shape,
     /// Each slot's normal from the file. Empty if it has none.
     #[serde(with = "crate::packed")]
@@ -64,15 +66,14 @@ impl Prepared {
             packed
         });
         let normals = by_slot(normals, &rows);
-        let mut shape = Shape::new(tree, colors);
-        shape.reflectance = by_slot(reflectance, &rows);
+        let shape = Shape::new(tree, colors).with_reflectance(by_slot(reflectance, &rows));
         // Beyond these sizes, squared distances vanish or overflow.
         let size = shape.extent.longest_side();
         let is_one_spot = rows.len() == 1 || (duplicates == Duplicates::KeepAll && size == 0.0);
         if !is_one_spot && !(1e-12..1e13).contains(&size) {
             return Err(refuse("its size is not between 1e-12 and 1e13. Give both clouds in another unit"));
         }
-        Ok(Self { name, origin, convention, shape, normals, rows, merged, dropped, notes })
+        Ok(Self { name, origin, convention, alignment: None, shape, normals, rows, merged, dropped, notes })
     }
 
     /// The cloud again, in the file's order. Points that share a position share their merged color.

@@ -76,7 +76,6 @@ named_enum! {
         Ycbcr = "ycbcr",
         WrongColor = "wrong_color",
         ReflectanceLost = "reflectance_lost",
-        ReflectanceScrambled = "reflectance_scrambled",
         Misaligned = "misaligned",
         Holes = "holes",
         Strays = "strays",

@@ -3,6 +3,7 @@
 use super::Vector;
 use super::camera::{FLAT, Stage};
 use crate::cloud::Cloud;
+use crate::features::color::Gray;
 use crate::features::shape::{NEIGHBORS, Shape};
 use crate::pose::Axis;
 use crate::report::Prepared;
@@ -14,8 +15,6 @@ const CLOSING: f64 = 1.1;
 const UNGROWN: f32 = 64.0;
 /// The color of a cloud that has neither color nor reflectance.
 const PLASTER: [u8; 3] = [219, 217, 212];
-/// The gray of the least reflectance, which still shows on a dark background.
-const DARKEST: f32 = 48.0;
 /// How many points stand for a cloud in guesses about it.
 const SAMPLES: usize = 4096;
 
@@ -72,22 +71,11 @@ fn growth(shape: &Shape) -> Vec<u8> {
     growth
 }
 
-/// The reflectances that are drawn darkest and lightest. `None` if the cloud has none, or only one value.
-pub fn gray_range(cloud: &Cloud) -> Option<[f32; 2]> {
-    let all = cloud.reflectance.as_ref()?;
-    let mut values: Vec<f32> = all.iter().copied().step_by(all.len() / SAMPLES + 1).collect();
-    values.sort_unstable_by(f32::total_cmp);
-    // A few road signs would leave all else black.
-    let trimmed = [values.len() / 100, 0].map(|tail| [values[tail], values[values.len() - 1 - tail]]);
-    trimmed.into_iter().find(|[low, high]| low < high)
-}
-
 /// Each point's color, or else its reflectance as gray. `None` if there is neither.
-pub fn colors(cloud: Cloud, gray_range: Option<[f32; 2]>) -> Option<Vec<[u8; 3]>> {
+pub fn colors(cloud: Cloud, gray: Option<Gray>) -> Option<Vec<[u8; 3]>> {
     cloud.colors.or_else(|| {
-        let [low, high] = gray_range?;
-        let gray = |value: f32| DARKEST + (255.0 - DARKEST) * ((value - low) / (high - low)).clamp(0.0, 1.0);
-        Some(cloud.reflectance?.into_iter().map(|value| [gray(value).round() as u8; 3]).collect())
+        let gray = gray?;
+        Some(cloud.reflectance?.into_iter().map(|value| [gray.level(value); 3]).collect())
     })
 }
 
@@ -153,12 +141,12 @@ mod tests {
     fn reflectance_is_gray_whatever_its_few_brightest_points() {
         let mut reflectance: Vec<f32> = (0..1000).map(|row| (row % 101) as f32).collect();
         reflectance[999] = 60_000.0;
+        let range = Gray::of(&reflectance);
         let cloud = Cloud { reflectance: Some(reflectance), ..Cloud::default() };
-        let range = gray_range(&cloud);
         let grays = colors(cloud, range).unwrap();
         assert_eq!([grays[0], grays[999]], [[48; 3], [255; 3]]);
         assert!((148..156).contains(&grays[50][0]), "{:?}", grays[50]);
-        assert_eq!(gray_range(&Cloud { reflectance: Some(vec![7.0; 9]), ..Cloud::default() }), None);
+        assert_eq!(Gray::of(&[7.0; 9]), None);
     }
 
     #[test]

@@ -43,7 +43,8 @@ impl Store {
         let cloud = self.take_read(handle);
         let mut bare = Cloud { name: cloud.name.clone(), origin: cloud.origin, ..Cloud::default() };
         bare.positions.clone_from(&cloud.positions);
-        let (outline, gray_range) = (Outline::of(&Prepared::new(bare)?), outline::gray_range(&cloud));
+        let (outline, gray_range) =
+            (Outline::of(&Prepared::new(bare)?), cloud.reflectance.as_deref().and_then(Gray::of));
         Ok(Drawing::new(cloud, outline, gray_range).into_ts().map_err(JsError::from)?)
     }
 
@@ -52,19 +53,16 @@ impl Store {
         let comparison = self.comparison(pair)?;
         let direction = Direction::from(side.to_rust().map_err(JsError::from)?);
         let cloud = comparison.cloud(direction);
-        let gray_range = if cloud.colors.is_none() && cloud.reflectance.is_some() {
-            // Equal reflectance must be equally gray in both clouds.
-            outline::gray_range(&comparison.cloud(Direction::Forward)).or_else(|| outline::gray_range(&cloud))
-        } else {
-            None
-        };
+        let [reference, own] = [Direction::Forward, direction].map(|side| comparison.prepared(side).shape.gray);
+        // Equal reflectance must be equally gray in both clouds.
+        let gray_range = reference.map(|reference| own.unwrap_or(reference).beside(reference)).or(own);
         let outline = Outline::of(comparison.prepared(direction));
         Ok(Drawing::new(cloud, outline, gray_range).into_ts().map_err(JsError::from)?)
     }
 }
 
 impl Drawing {
-    fn new(cloud: Cloud, Outline { stage, diameter, growth }: Outline, gray_range: Option<[f32; 2]>) -> Self {
+    fn new(cloud: Cloud, Outline { stage, diameter, growth }: Outline, gray_range: Option<Gray>) -> Self {
         let (origin, colored) = (cloud.origin, cloud.colors.is_some());
         let positions = cloud.positions.as_flattened().into();
         let colors = outline::colors(cloud, gray_range);

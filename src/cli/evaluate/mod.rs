@@ -10,11 +10,10 @@ use crate::features::Feature;
 use crate::model::learn::{self, Evaluation, Judged, Learner, Rated};
 use anyhow::{Result, ensure};
 use clap::ArgGroup;
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::output::{Kind, Output};
-use super::ratings::{Learning, Ratings};
+use super::ratings::{Fits, Learning, Ratings};
 use super::{input, terminal};
 
 const EXAMPLES: &str = "\
@@ -33,16 +32,19 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     ratings: Ratings,
-    /// Judge a trained model: default, patch, local, geometry, or a model file
+    /// Judge a trained model: default, patch, local, cells, geometry, or a model file
     #[arg(long, value_name = "NAME|FILE", default_value = "default", conflicts_with = "learns")]
     model: String,
     /// Leave one content out: score each by a model trained on the others
     #[arg(long)]
     cross_validate: bool,
+    /// Also leave out the rows that agree with the tested one in this column, such as its kind of damage
+    #[arg(long, value_name = "COLUMN", requires = "cross_validate")]
+    hold_out: Option<String>,
     /// Train on this study and test on the others, still without the content under test
     #[arg(long, value_name = "STUDY")]
     train_on: Option<String>,
-    /// What to train: patch, local, geometry, patterns such as 'patch.forward.*', or the whole default score
+    /// What to train: patch, local, cells, geometry, patterns such as 'patch.forward.*', or the whole default score
     #[arg(long, value_name = "SET", default_value = "default")]
     features: String,
     #[command(flatten)]
@@ -92,7 +94,9 @@ pub fn run(args: Args) -> Result<()> {
     let rows;
     let judged = if learns {
         let learner = Learner::new(&args.features, args.learning.recipe())?;
-        rows = args.ratings.read(&format!("the set {}", args.features), |row| learner.covers(row))?;
+        rows = args
+            .ratings
+            .read(&format!("the set {}", args.features), args.hold_out.as_deref(), |row| learner.covers(row))?;
         if args.features == "default"
             && rows.iter().all(|row| row.features.keys().any(|name| matches!(name, Feature::Patch(..))))
         {
@@ -101,10 +105,11 @@ pub fn run(args: Args) -> Result<()> {
         held_out(&learner, &rows.iter().collect::<Vec<_>>(), args.train_on.as_deref())?
     } else {
         let scorer = input::scorer(&args.model)?;
-        let usable = |row: &Rated| scorer.models(&row.features).next().is_some();
-        rows = args.ratings.read(&format!("the model {}", args.model), usable)?;
+        let usable = |row: &Rated| !scorer.members(&row.features).is_empty();
+        rows = args.ratings.read(&format!("the model {}", args.model), None, usable)?;
         let seen = |row: &&Rated| {
-            let mut contents = scorer.models(&row.features).flat_map(|model| &model.training().contents);
+            let mut contents =
+                scorer.members(&row.features).into_iter().flat_map(|(model, _)| &model.training().contents);
             contents.any(|content| content.eq_ignore_ascii_case(&row.content))
         };
         if let count @ 1.. = rows.iter().filter(seen).count() {
@@ -135,11 +140,5 @@ fn held_out<'a>(learner: &Learner, rows: &[&'a Rated], train_on: Option<&str>) -
             (inside, outside)
         }
     };
-    let bar = ProgressBar::no_length();
-    let judged = learner.cross_validate(&training, &tests, |folds| {
-        bar.set_length(folds as u64);
-        bar.inc(1);
-    });
-    bar.finish_and_clear();
-    Ok(judged?)
+    Ok(learner.cross_validate(&training, &tests, &Fits::new()?)?)
 }

@@ -15,7 +15,7 @@ const ATTRIBUTES: [&str; 5] =
 pub fn run(args: &Args) -> Result<()> {
     let learner = |set| Learner::new(set, args.learning.recipe());
     let whole = learner("patch")?;
-    let rows = args.ratings.read("the set patch", |row| whole.covers(row))?;
+    let rows = args.ratings.read("the set patch", None, |row| whole.covers(row))?;
     let rows: Vec<&Rated> = rows.iter().collect();
     let studies: BTreeSet<&str> = rows.iter().map(|row| row.study.as_str()).collect();
 

@@ -6,13 +6,17 @@ use ndarray::{Array1, Array2};
 
 use super::agreement::mean_and_deviation;
 use super::set::{self, Set};
-use super::{Error, Rated, align, group_by};
-use crate::features::Feature;
+use super::{Error, Progress, Rated, align, group_by};
+use crate::features::{self, Feature};
 use crate::model::file::{Input, MAX_NAME, SCHEMA};
 use crate::model::{Model, Training};
+use crate::parallel;
 
 /// The solver holds a number for each two rows: 800 MB at this limit.
 pub const MAX_ROWS: usize = 10_000;
+
+/// Fits run side by side only while their solvers hold fewer bytes than this together.
+const MEMORY: usize = 100_000_000;
 
 /// How to train.
 #[derive(Clone, Copy, Debug)]
@@ -23,12 +27,28 @@ pub struct Recipe {
     pub align: bool,
 }
 
+/// Runs jobs that each fit up to `rows` rows, on as many threads as memory allows.
+pub(super) fn each<T: Send, R: Send>(
+    mut jobs: Vec<T>,
+    rows: usize,
+    progress: &dyn Progress,
+    work: impl Fn(T) -> Result<R, Error> + Sync,
+) -> Result<Vec<R>, Error> {
+    progress.expect(jobs.len());
+    let at_once = (MEMORY / (size_of::<f64>() * rows * rows).max(1)).max(1);
+    let mut results = Vec::new();
+    while !jobs.is_empty() {
+        let batch = jobs.drain(..at_once.min(jobs.len()));
+        for result in parallel::map(batch, |job| work(job).inspect(|_| progress.one_done())) {
+            results.push(result?);
+        }
+    }
+    Ok(results)
+}
+
 /// A model without its margin, from rows that all have the set's features.
 pub(super) fn fit(rows: &[&Rated], set: &Set, align: bool) -> Result<Model, Error> {
-    if rows.len() > MAX_ROWS {
-        return Err(Error::TooMany(rows.len()));
-    }
-    let inputs: Vec<Input> = set.features.iter().map(|&feature| input(feature, rows)).collect();
+    let inputs: Vec<Input> = set.features.iter().map(|&feature| input(feature, set, rows)).collect();
     // Short numbers keep the file small. Rounding before the fit lets the weights make up for it.
     let coordinate = |row: &Rated, input: &Input| {
         rounded((input.transform.apply(row.features[&input.feature]) - input.mean) / input.scale, 2)
@@ -47,6 +67,7 @@ pub(super) fn fit(rows: &[&Rated], set: &Set, align: bool) -> Result<Model, Erro
     let contents = group_by(rows, |row| row.content.clone()).into_keys().collect();
     Ok(Model {
         schema: SCHEMA,
+        definition: features::DEFINITION,
         name: set.name.chars().take(MAX_NAME).collect(),
         training: Training { rows: rows.len(), offsets, contents, c: set.c, epsilon: set.epsilon },
         margin: 0.0,
@@ -58,7 +79,7 @@ pub(super) fn fit(rows: &[&Rated], set: &Set, align: bool) -> Result<Model, Erro
     })
 }
 
-fn input(feature: Feature, rows: &[&Rated]) -> Input {
+fn input(feature: Feature, set: &Set, rows: &[&Rated]) -> Input {
     let transform = set::transform(feature);
     let values: Vec<f64> = rows.iter().map(|row| transform.apply(row.features[&feature])).collect();
     let (mean, deviation) = mean_and_deviation(&values);
@@ -69,7 +90,7 @@ fn input(feature: Feature, rows: &[&Rated]) -> Input {
         max: values.iter().copied().fold(f64::MIN, f64::max),
         mean,
         // A feature that hardly varies in training must not be blown up.
-        scale: deviation.max(set::least_deviation(transform)) / set::weight(feature),
+        scale: deviation.max(set::least_deviation(transform)) / set.weight(feature),
     }
 }
 

@@ -4,6 +4,7 @@ mod agreement;
 mod align;
 mod evaluation;
 mod fit;
+mod learner;
 mod set;
 mod validate;
 
@@ -12,8 +13,9 @@ use std::collections::BTreeMap;
 pub use agreement::Agreement;
 pub use evaluation::{Evaluation, Figures, Judged, judge};
 pub use fit::{MAX_ROWS, Recipe};
+pub use learner::Learner;
 pub use set::Set;
-pub use validate::{Learner, train};
+pub use validate::train;
 
 use crate::features::Features;
 
@@ -26,6 +28,8 @@ pub struct Rated {
     pub group: String,
     /// The original that it was made from. Rows of one content are held out together, across studies too.
     pub content: String,
+    /// Rows of one kind are held out together too. Empty unless that was asked for.
+    pub kind: String,
     /// The mean opinion score, from 1 to 5.
     pub mos: f64,
     pub features: Features,
@@ -33,10 +37,26 @@ pub struct Rated {
     pub baselines: BTreeMap<String, f64>,
 }
 
+impl Rated {
+    /// Whether a model gave the rating, and not people. Such rows have this study.
+    pub fn is_model_labelled(&self) -> bool {
+        self.study.eq_ignore_ascii_case("model-labelled")
+    }
+}
+
+/// Hears of the fits, which take nearly all the time.
+pub trait Progress: Sync {
+    /// That many more are to come.
+    fn expect(&self, _fits: usize) {}
+    fn one_done(&self) {}
+}
+
+impl Progress for () {}
+
 /// Why a model could not be trained or judged.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("no feature matches {0:?}; a set is patch, local, geometry, or a pattern such as 'patch.forward.*'")]
+    #[error("no feature matches {0:?}; a set is patch, local, cells, geometry, or a pattern such as 'patch.forward.*'")]
     Set(String),
     #[error("training {set:?} takes at least 3 rated rows with all its features, and there are {rows}")]
     TooFew { set: String, rows: usize },

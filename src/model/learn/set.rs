@@ -3,7 +3,7 @@
 use wildmatch::WildMatch;
 
 use super::{Error, Rated};
-use crate::features::{Attribute, Descriptor, Feature, Statistic, Whole};
+use crate::features::{Attribute, Channel, Descriptor, Direction, Feature, Statistic, Whole};
 use crate::model::file::Transform;
 
 const SPAN: Feature = Feature::Pair(Whole::Span);
@@ -19,7 +19,7 @@ pub struct Set {
 }
 
 impl Set {
-    /// `patch`, `local`, `geometry`, or patterns such as `patch.forward.*` with commas between them.
+    /// `patch`, `local`, `cells`, `geometry`, or patterns such as `patch.forward.*` with commas between them.
     pub fn named(name: &str) -> Result<Self, Error> {
         let mut features = Vec::new();
         for part in name.split(',').map(str::trim) {
@@ -30,7 +30,9 @@ impl Set {
             let new: Vec<Feature> = members.into_iter().filter(|member| !features.contains(member)).collect();
             features.extend(new);
         }
-        let (c, width, epsilon) = if !features.iter().any(|feature| feature.needs_color()) {
+        let (c, width, epsilon) = if has_cells(&features) {
+            (10.0, 0.3, 0.1)
+        } else if !features.iter().any(|feature| feature.needs_color()) {
             (6.0, 0.32, 0.1)
         } else if features.iter().all(|feature| matches!(feature, Feature::Local(_))) {
             (6.0, 0.45, 0.2)
@@ -46,8 +48,14 @@ impl Set {
     }
 
     /// Studies differ in their clouds' sizes, so with that feature a study's scale cannot be told from its clouds.
+    /// Nor can it where the studies differ in their kinds of damage, as those that teach the cells do.
     pub(super) fn can_align(&self) -> bool {
-        !self.features.contains(&SPAN)
+        !self.features.contains(&SPAN) && !has_cells(&self.features)
+    }
+
+    /// How far a standard deviation of the feature reaches in the kernel. Beside cells, all count alike.
+    pub(super) fn weight(&self, feature: Feature) -> f64 {
+        if has_cells(&self.features) { 1.0 } else { weight(feature) }
     }
 
     /// What tuning chooses from: a grid around the defaults.
@@ -58,12 +66,21 @@ impl Set {
     }
 }
 
+fn has_cells(features: &[Feature]) -> bool {
+    features.iter().any(|feature| matches!(feature, Feature::Cell(..)))
+}
+
 /// The named sets list their features, so that a new feature changes none of them.
 fn members(name: &str) -> Vec<Feature> {
     match name {
         "patch" => Feature::patch().collect(),
         "local" => Descriptor::ALL.map(Feature::Local).into(),
         "geometry" => Feature::patch().filter(|feature| !feature.needs_color()).chain([SPAN]).collect(),
+        "cells" => {
+            let is_mean = |feature: &Feature| matches!(feature, Feature::Patch(_, _, Statistic::Mean));
+            let shape = Feature::patch().filter(is_mean).filter(|feature| !feature.needs_color());
+            Feature::cells(Direction::Forward).chain(shape).collect()
+        }
         pattern => Feature::all().filter(|feature| WildMatch::new(pattern).matches(&feature.to_string())).collect(),
     }
 }
@@ -76,6 +93,8 @@ pub(super) fn transform(feature: Feature) -> Transform {
         Feature::Local(_) => Transform::None,
         Feature::Patch(_, Attribute::Color, _) => Transform::LogPlus(3.0),
         Feature::Patch(_, Attribute::Geometry, _) => Transform::LogPlus(0.5),
+        Feature::Cell(_, _, Channel::Texture, _) => Transform::LogPlus(0.01),
+        Feature::Cell(..) => Transform::LogPlus(0.1),
         _ => Transform::LogPlus(0.02),
     }
 }
@@ -85,9 +104,8 @@ pub(super) fn least_deviation(transform: Transform) -> f64 {
     if transform == Transform::None { 0.01 } else { 0.05 }
 }
 
-/// How far a standard deviation of the feature reaches in the kernel. Spreads over patches say more of the
-/// content than of the damage, so they count for little.
-pub(super) fn weight(feature: Feature) -> f64 {
+/// Spreads over patches say more of the content than of the damage, so they count for little.
+fn weight(feature: Feature) -> f64 {
     match feature {
         Feature::Patch(_, attribute, statistic) => {
             let [of_mean, of_deviation] = match attribute {

@@ -1,0 +1,77 @@
+//! The quality map: a local score at every point of both clouds, from the default score's models.
+
+mod field;
+mod grading;
+mod regions;
+mod sites;
+
+pub use field::Field;
+pub use regions::{Cause, Region};
+
+use super::{Comparison, Direction};
+use crate::features::Feature;
+use crate::features::color::Look;
+use crate::parallel;
+use crate::search::nearest::Nearest;
+use field::Layout;
+
+impl Comparison {
+    /// Each point's local score, from 1 (bad) to 5 (excellent), in the order of the file's finite points.
+    ///
+    /// It runs over the reference for [`Direction::Forward`]. On either cloud it shows both what is wrong and what
+    /// was lost.
+    pub fn quality(&self, direction: Direction) -> Vec<f32> {
+        let [cloud, _] = self.pair.clouds(direction);
+        let tree = &cloud.shape.tree;
+        let Some(coarse) = &self.on_screen else { return cloud.by_row(self.quality_by_slot(direction).into_iter()) };
+        let (scores, coarse_tree) = (coarse.quality_by_slot(direction), &coarse.pair.clouds(direction)[0].shape.tree);
+        let pieces = parallel::map(0..tree.patches(), |patch| {
+            let mut search = Nearest::new(coarse_tree, 1);
+            tree.patch_slots(patch).map(|slot| scores[search.search(tree.position(slot))[0].slot()]).collect::<Vec<_>>()
+        });
+        cloud.by_row(pieces.into_iter().flatten())
+    }
+
+    fn quality_by_slot(&self, direction: Direction) -> Vec<f32> {
+        self.fields()[direction as usize].by_slot(&self.pair.clouds(direction)[0].shape.tree)
+    }
+
+    /// The reference's field, then the distorted cloud's.
+    fn fields(&self) -> &[Field; 2] {
+        // Not `get_or_init`: a thread that waits in there may be handed other work that asks for the map too.
+        if self.fields.get().is_none() {
+            self.fields.set(self.make_fields()).ok();
+        }
+        self.fields.wait()
+    }
+
+    fn make_fields(&self) -> [Field; 2] {
+        let (pair, features) = (&self.pair, &self.report.features);
+        let [reference, distorted] = pair.clouds(Direction::Forward).map(|cloud| &cloud.shape);
+        let is_judged = features.keys().any(|feature| matches!(feature, Feature::Cell(..)));
+        let looks = Look::of_pair(reference, distorted).filter(|_| is_judged);
+        let gather = |direction| sites::gather(pair, direction, looks);
+        let (lost, wrong) = parallel::join(|| gather(Direction::Forward), || gather(Direction::Backward));
+        let on_reference = lost.own.into_iter().zip(wrong.sent).map(Into::into).collect();
+        let on_distorted = lost.sent.into_iter().zip(wrong.own).map(Into::into).collect();
+        let (forward, backward) = parallel::join(
+            || self.field(Layout::new(&reference.tree, lost.far), on_reference),
+            || self.field(Layout::new(&distorted.tree, wrong.far), on_distorted),
+        );
+        [forward, backward]
+    }
+
+    fn field(&self, layout: Layout, measured: Vec<grading::Site>) -> Field {
+        // A site that no point of the other cloud matches goes by the sites near it.
+        let mut sites = measured.clone();
+        for (site, near) in sites.iter_mut().zip(&layout.near) {
+            for (direction, errors) in site.iter_mut().enumerate().filter(|(_, errors)| errors.count == 0.0) {
+                near.iter().for_each(|&other| errors.add(&measured[other as usize][direction], 1.0));
+            }
+        }
+        let (scores, causes): (Vec<f32>, _) = grading::grade(&sites, &self.report.features).into_iter().unzip();
+        let smooth = layout.smooth(&scores);
+        let anchor = grading::anchor(&smooth, self.report.score);
+        Field { scores: smooth.into_iter().map(|score| anchor.at(score.into()) as f32).collect(), causes, layout }
+    }
+}

@@ -1,0 +1,155 @@
+//! The score for a viewer who cannot see the reference's finest detail.
+//!
+//! The pair is averaged over a ladder of grids, each twice as coarse as the last, and scored on each. A grid never
+//! scores lower than a finer one, and a screen lies between two of them, so a smaller screen never scores lower.
+
+use std::collections::HashMap;
+
+use super::pair::Pair;
+use super::{Comparison, Direction, Options, Reference};
+use crate::cloud::Cloud;
+use crate::features::color::{self, Look};
+use crate::features::shape::Shape;
+use crate::{Error, parallel};
+
+/// A distorted point that is more cells than this from its match is seen apart from it.
+const APART: f32 = 1.5;
+
+/// Raises the comparison's score to what it is on a screen that many pixels across.
+pub(super) fn apply(comparison: &mut Comparison, pixels: f64, options: &Options) -> Result<(), Error> {
+    let reference = &comparison.pair.reference.cloud.shape;
+    let spacing = reference.radius / 2.0;
+    let halvings = (f64::from(reference.size() / spacing) / pixels.max(1.0)).log2();
+    if halvings <= 0.0 || comparison.report.score == 5.0 {
+        return Ok(());
+    }
+    // The eye does not resolve single pixels, so the grid grows to half a rung coarser than they are.
+    let rung = halvings + halvings.min(1.0) / 2.0;
+    let options = Options { screen: None, align: false, ..options.clone() };
+    let score_on = |rung: i32| {
+        let [original, decoded] = averaged(&comparison.pair, spacing * 2_f32.powi(rung));
+        Reference::new(original)?.compare(decoded, &options)
+    };
+    let coarse = parallel::map(1..=rung.ceil() as i32, score_on).into_iter().collect::<Result<Vec<_>, _>>()?;
+
+    let figures = |one: &Comparison| [one.report.score, one.report.interval[0], one.report.interval[1]];
+    let better = |a: [f64; 3], b: [f64; 3]| if b[0] > a[0] { b } else { a };
+    let best_of = |rungs: usize| coarse[..rungs].iter().map(figures).fold(figures(comparison), better);
+    let (finer, coarser) = (best_of(rung.floor() as usize), best_of(coarse.len()));
+    let [score, low, high] = [0, 1, 2].map(|index| finer[index] + rung.fract() * (coarser[index] - finer[index]));
+
+    // The quality map comes from the grid whose score is nearest.
+    let gap = |one: &Comparison| (one.report.score - score).abs();
+    let own_gap = gap(comparison);
+    let nearest = coarse.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
+    comparison.on_screen = nearest.filter(|one| gap(one) < own_gap).map(Box::new);
+    (comparison.report.score, comparison.report.interval) = (score, [low, high]);
+    let note =
+        format!("The score is for a viewer who sees the whole cloud {pixels} pixels across. No rating backs that.");
+    comparison.report.notes.push(note);
+    Ok(())
+}
+
+/// A point's x, y and z, then the three levels of its look.
+type Values = [f32; 6];
+
+#[derive(Clone, Copy, Default)]
+struct Mean {
+    sums: [f64; 6],
+    count: f64,
+}
+
+impl Mean {
+    fn add(&mut self, values: Values) {
+        self.count += 1.0;
+        for (sum, value) in self.sums.iter_mut().zip(values) {
+            *sum += f64::from(value);
+        }
+    }
+
+    fn values(&self) -> Values {
+        self.sums.map(|sum| (sum / self.count) as f32)
+    }
+}
+
+/// The mean of the points in each cell of a grid.
+struct Grid {
+    corner: [f32; 3],
+    side: f32,
+    places: HashMap<[i32; 3], u32>,
+    /// The cell of the point before, which is mostly this one's too.
+    last: Option<([i32; 3], u32)>,
+    means: Vec<Mean>,
+}
+
+impl Grid {
+    fn new(corner: [f32; 3], side: f32) -> Self {
+        Self { corner, side, places: HashMap::new(), last: None, means: Vec::new() }
+    }
+
+    /// Gives the place of the point's cell in `means`.
+    fn add(&mut self, point: Values) -> u32 {
+        let cell = [0, 1, 2].map(|axis| ((point[axis] - self.corner[axis]) / self.side).floor() as i32);
+        let known = self.last.filter(|(last, _)| *last == cell).map(|(_, place)| place);
+        let place = known.unwrap_or_else(|| *self.places.entry(cell).or_insert(self.means.len() as u32));
+        if place as usize == self.means.len() {
+            self.means.push(Mean::default());
+        }
+        self.means[place as usize].add(point);
+        self.last = Some((cell, place));
+        place
+    }
+}
+
+/// Both clouds on a grid. Two grids of means would differ even for one surface, so the distorted cloud is the
+/// reference's means, each moved by the mean error of its cell's matches.
+fn averaged(pair: &Pair, side: f32) -> [Cloud; 2] {
+    let clouds = pair.clouds(Direction::Forward);
+    let [reference, distorted] = clouds.map(|cloud| &cloud.shape);
+    let looks = [Look::of(reference), Look::of_pair(reference, distorted).map(|[_, look]| look)];
+    let new_grid = || Grid::new(reference.extent.min, side);
+    let (mut grid, mut apart) = (new_grid(), new_grid());
+    let cells: Vec<u32> =
+        (0..reference.tree.points()).map(|slot| grid.add(values(reference, looks[0], slot))).collect();
+
+    let mut errors = vec![Mean::default(); grid.means.len()];
+    for direction in Direction::ALL {
+        pair.matched(direction).each_match(|slot, other| {
+            let [original, decoded] = direction.order([slot, other]);
+            let (from, to) = (values(reference, looks[0], original), values(distorted, looks[1], decoded));
+            let error: Values = std::array::from_fn(|index| to[index] - from[index]);
+            let square: f32 = error[..3].iter().map(|part| part * part).sum();
+            if direction == Direction::Backward && square > (APART * side).powi(2) {
+                apart.add(to);
+            } else {
+                errors[cells[original] as usize].add(error);
+            }
+        });
+    }
+    let originals: Vec<Values> = grid.means.iter().map(Mean::values).collect();
+    let moved = |(mean, error): (&Values, Values)| std::array::from_fn(|index| mean[index] + error[index]);
+    let decodes = originals.iter().zip(errors.iter().map(Mean::values)).map(moved);
+    let decodes: Vec<Values> = decodes.chain(apart.means.iter().map(Mean::values)).collect();
+    [(0, originals), (1, decodes)].map(|(side, points)| Cloud {
+        name: clouds[side].name.clone(),
+        origin: clouds[side].origin,
+        ..cloud(&points, looks[side])
+    })
+}
+
+#[inline(always)]
+fn values(shape: &Shape, look: Option<Look>, slot: usize) -> Values {
+    let [x, y, z] = shape.tree.position(slot);
+    let [red, green, blue] = color::unpack(look.map_or(0, |look| look.at(slot))).map(f32::from);
+    [x, y, z, red, green, blue]
+}
+
+fn cloud(points: &[Values], look: Option<Look>) -> Cloud {
+    let colors = || points.iter().map(|&[.., red, green, blue]| [red, green, blue].map(|level| (level + 0.5) as u8));
+    Cloud {
+        positions: points.iter().map(|&[x, y, z, ..]| [x, y, z]).collect(),
+        colors: matches!(look, Some(Look::Color(_))).then(|| colors().collect()),
+        reflectance: matches!(look, Some(Look::Gray(..))).then(|| points.iter().map(|&[.., gray]| gray).collect()),
+        ..Cloud::default()
+    }
+}
