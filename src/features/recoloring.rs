@@ -83,7 +83,10 @@ fn mix_up(pairs: &[Pair]) -> Option<MixUp> {
         [(swapped, MixUp::Swapped(order)), (converted, MixUp::Ycbcr)]
     });
     let (least, mix_up) = suspects.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    (least < 0.7 * plain).then_some(mix_up)
+    // Of twelve suspects one may come nearer by chance, but only the true one explains how the colors vary.
+    let usual = [0, 1, 2].map(|channel| mean(pairs, |pair| color::unpack(pair[1])[channel].into()) as u8);
+    let variation = error(pairs, |_| usual);
+    (least < 0.7 * plain && least < 0.8 * variation + VISIBLE).then_some(mix_up)
 }
 
 /// The mean error in levels that is left once the reference's colors are changed.
