@@ -72,7 +72,9 @@ fn wrong_look(features: &Features, diagnosis: &Diagnosis) -> Option<(FaultCode, 
         let message = "The distorted cloud's reflectance is scrambled: it hardly follows the reference's.";
         return Some((FaultCode::ReflectanceLost, message.into()));
     }
-    let levels = features.worse_mean(Attribute::Color);
+    let (levels, distance) = (features.worse_mean(Attribute::Color), features.worse_mean(Attribute::Geometry));
+    // In a rich texture, a point that has only moved differs from its match in color too.
+    let from_moving = 10.0 * distance * features.whole(Whole::Grain);
     Some(match diagnosis.recoloring.mix_up.filter(|_| features::has_color(features)) {
         Some(MixUp::Swapped(order)) => {
             let [first, second, third] = order.map(|channel| ["red", "green", "blue"][channel]);
@@ -84,7 +86,7 @@ fn wrong_look(features: &Features, diagnosis: &Diagnosis) -> Option<(FaultCode, 
         Some(MixUp::OneColor) if !features.is(Whole::Flat) => {
             (FaultCode::ColorLost, format!("The distorted cloud is all of one color. {GEOMETRY_ALONE} color."))
         }
-        _ if levels > LEAST_COLOR && in_place && features.worse_mean(Attribute::Geometry) < LEAST_DISTANCE => {
+        _ if levels > LEAST_COLOR + from_moving && in_place && distance < LEAST_DISTANCE => {
             (FaultCode::WrongColor, format!("Colors are off by {levels:.0} levels of 255 on average."))
         }
         _ => return None,

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use super::held::Handle;
 use super::scoring::Store;
+use crate::features::color::Gray;
 use crate::report::Prepared;
 use crate::view::camera::Stage;
 use crate::view::inspect::Side;
