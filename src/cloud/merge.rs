@@ -65,12 +65,14 @@ impl Bits {
         (((u64::from(hash) * self.0.len() as u64) >> 32) as usize, 1 << (hash & 31) | 1 << (hash >> 5 & 31))
     }
 
+    #[inline]
     fn contains(&self, hash: u32) -> bool {
         let (word, bits) = self.place(hash);
         self.0[word] & bits == bits
     }
 
     /// Says whether the hash seemed to be there already.
+    #[inline]
     fn insert(&mut self, hash: u32) -> bool {
         let (present, (word, bits)) = (self.contains(hash), self.place(hash));
         self.0[word] |= bits;

@@ -48,7 +48,7 @@ test("the types check in a strict project that has no other package", fullBuild,
     "project/uses.ts",
     `import { PointGradeError, score } from "pointgrade";
     const result = await score("a.ply", "b.ply", { ignore: ["color"], align: true });
-    export const codes: string[] = (result.faults ?? []).map(({ code }) => code);
+    export const codes: string[] = result.faults.map(({ code }) => code);
     export const feature: number = result.features["patch.forward.color.mean"];
     export const kindOf = (error: unknown) => error instanceof PointGradeError && error.kind;
     // @ts-expect-error

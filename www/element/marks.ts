@@ -50,7 +50,9 @@ export interface Scale {
   banded: boolean;
 }
 
-export function scaleOf(wasm: Wasm, { map, unit, range }: Legend, coloring: Coloring): Scale {
+export function scaleOf(wasm: Wasm, coloring: Coloring): Scale {
+  const { map, range } = coloring;
+  const { unit } = MAP_SCALES[map];
   const banded = map === "quality";
   const values = banded
     ? Float32Array.from(GRADES, (_, index) => index + 1)

@@ -20,6 +20,8 @@ interface Gpu {
 export interface PainterHost {
   /** What to draw now. Nothing, if there is nothing to see. */
   frame(): Frame | undefined;
+  /** Whether the last picture should stay as it is for now. */
+  paused(): boolean;
   /** Called once a frame is on the canvas, with the milliseconds that it took unless it was there already. */
   presented(frame: Frame, took?: number): void;
   /** Called when `error` changes. */
@@ -108,6 +110,7 @@ export class Painter {
   }
 
   async #paint(needContext = false): Promise<void> {
+    if (this.#observer && this.host.paused()) return;
     const wanted = this.#observer && this.host.frame();
     if (!wanted) {
       // The context stays for the clouds that usually follow.

@@ -49,6 +49,12 @@ export class Pair {
     return undefined;
   }
 
+  /** Whether the next frame of a sequence is scored and only a moment away, so that a blank would be a flicker. */
+  get isBetweenFrames(): boolean {
+    const { keepCamera, precomputed, blind } = this.host;
+    return keepCamera && !blind && precomputed instanceof Comparison && this.#reading && !this.settled;
+  }
+
   /** Takes the host's sources. */
   load(): void {
     const { reference, distorted, framedBy, blind } = this.host;

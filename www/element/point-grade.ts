@@ -36,6 +36,7 @@ export class PointGrade extends Settings {
   readonly #emit: Emit = (name, detail) => this.dispatchEvent(new CustomEvent(name, { detail }));
   readonly #painter = new Painter({
     frame: () => this.#frame(this.#moving ? this.#slowness : 1),
+    paused: () => this.#pair.isBetweenFrames,
     presented: (frame, took) => this.#presented(frame, took),
     changed: () => this.requestUpdate(),
   });
@@ -271,11 +272,12 @@ export class PointGrade extends Settings {
     const [{ wasm }, { viewpoint }, { legend, picked }] = [this.#pair, this.#camera, this];
     const panes = this.#panes;
     if (!wasm || !viewpoint || this.drawingError) return { hasMap: false, rings: [] };
-    const isLegendShown = legend && panes.some(({ mapped }) => mapped);
+    const map = this.#pair.isBetweenFrames ? mapOf(this) : legend?.map;
+    const isLegendShown = map && panes.some(({ mapped }) => mapped);
     return {
       hasMap: legend !== null,
       rings: panes.map((pane) => ringsIn(pane, wasm, viewpoint, this.#region, picked)),
-      scale: isLegendShown ? scaleOf(wasm, legend, coloringOf(this, legend.map)) : undefined,
+      scale: isLegendShown ? scaleOf(wasm, coloringOf(this, map)) : undefined,
       card: picked ? { side: picked.side, rows: cardRows(picked, legend, this.perPoint) } : undefined,
       up: this.turntable ? undefined : viewpoint.stage.up,
     };
@@ -286,6 +288,7 @@ export class PointGrade extends Settings {
     // A subject must not learn a file's name.
     if (error) return this.blind && error.kind !== "platform" ? "The clouds could not be loaded." : error.message;
     if (this.drawingError) return this.drawingError;
+    if (this.#pair.isBetweenFrames) return undefined;
     if (progress && !clouds.some(Boolean)) return this.blind ? "Loading…" : `${capitalized(progress.stage)}…`;
     if (mapOf(this) === "color" && maps && !maps.has("color")) return "The color map needs color in both clouds.";
     return undefined;

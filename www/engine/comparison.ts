@@ -57,12 +57,10 @@ export class Comparison {
 
   /** A cloud as it was scored. */
   async drawing(side: Side): Promise<Drawing> {
-    // For a screen, the reference may be scored with fewer points.
-    const isShared = side === "reference" && !this.result.settings?.screen;
-    const known = isShared && this.#reference.drawing?.deref();
+    const known = side === "reference" && this.#reference.drawing?.deref();
     if (known) return known;
     const drawing = await this.#worker.call("store", "draw_side", [this.#handle, side]);
-    if (isShared) this.#reference.drawing = new WeakRef(drawing);
+    if (side === "reference") this.#reference.drawing = new WeakRef(drawing);
     return drawing;
   }
 

@@ -46,7 +46,7 @@ export class Job {
       await this.#chooseOptions();
       await this.#compare(await this.#read());
       this.#report("scoring", 0.9);
-      const result: Result = await this.#store(lead, "conclude", reference.handle, this.#pair);
+      const result = (await this.#store(lead, "conclude", reference.handle, this.#pair)) as Result;
       reference.keepIn(lead);
       if (options.maps) result.maps = await this.#store(lead, "maps", this.#pair);
       if (options.pointMaps) result.pointMaps = await this.#store(lead, "point_maps", this.#pair);

@@ -1,5 +1,5 @@
 // What `score()` takes and gives.
-import type { Fault, Ignore, MapName, Metrics, Report, Side } from "#wasm";
+import type { Fault, Ignore, MapName, Metrics, Report, Settings, Side } from "#wasm";
 import type { Source } from "./source.ts";
 
 export type { Fault, MapName, Metrics, Side };
@@ -38,6 +38,9 @@ export interface Directions<T> {
 
 /** What `pointgrade score --json` prints, and the heat maps if they were asked for. */
 export interface Result extends Report {
+  // Only a stored result of the first release lacks these two.
+  faults: Fault[];
+  settings: Settings;
   maps?: Directions<Maps>;
   pointMaps?: Directions<PointMaps>;
 }

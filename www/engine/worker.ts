@@ -56,7 +56,7 @@ function failureOf(error: Error & Partial<Failure>): Failure {
     return { kind: "memory", message: `pointgrade ran out of memory. ${advice}` };
   }
   if (trapped || name === "RangeError") return { kind: "internal", message: `pointgrade has a bug: ${message}` };
-  return { kind: "input", message };
+  return { kind: "other", message };
 }
 
 /** Calls run one at a time, in the order in which they were made. */
