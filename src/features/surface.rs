@@ -196,7 +196,8 @@ fn plane<S: Simd>(simd: S, Moments { count, sum, products }: Moments<S>) -> (Vec
     let scatter = products.plus(Symmetric::outer(center).times(-count));
     // The scatter's least axis is its adjugate's greatest, which a high power leaves alone. That takes no branch.
     let mut power = scatter.adjugate();
-    let spans_plane = power.trace().simd_gt(scatter.trace() * products.trace() * (DEGENERATE / 10.0));
+    // Where the neighbors all but coincide, the scatter is only rounding, of either sign.
+    let spans_plane = power.trace().simd_gt(scatter.trace().abs() * products.trace() * (DEGENERATE / 10.0));
     for _ in 0..2 {
         power = power.times(one / power.trace()).squared().squared().squared().squared();
     }

@@ -19,12 +19,10 @@ const APART: f32 = 1.5;
 pub(super) fn apply(comparison: &mut Comparison, pixels: f64, options: &Options) -> Result<(), Error> {
     let reference = &comparison.pair.reference.cloud.shape;
     let spacing = reference.radius / 2.0;
-    let halvings = (f64::from(reference.size() / spacing) / pixels.max(1.0)).log2();
-    if halvings <= 0.0 || comparison.report.score == 5.0 {
+    let rung = (f64::from(reference.size() / spacing) / pixels.max(1.0)).log2();
+    if rung <= 0.0 || comparison.report.score == 5.0 {
         return Ok(());
     }
-    // The eye does not resolve single pixels, so the grid grows to half a rung coarser than they are.
-    let rung = halvings + halvings.min(1.0) / 2.0;
     let options = Options { screen: None, align: false, ..options.clone() };
     let score_on = |rung: i32| {
         let [original, decoded] = averaged(&comparison.pair, spacing * 2_f32.powi(rung));
@@ -56,12 +54,15 @@ type Values = [f32; 6];
 #[derive(Clone, Copy, Default)]
 struct Mean {
     sums: [f64; 6],
+    /// The sum of the levels' squares.
+    squares: f64,
     count: f64,
 }
 
 impl Mean {
     fn add(&mut self, values: Values) {
         self.count += 1.0;
+        self.squares += f64::from(square(&values[3..]));
         for (sum, value) in self.sums.iter_mut().zip(values) {
             *sum += f64::from(value);
         }
@@ -69,6 +70,11 @@ impl Mean {
 
     fn values(&self) -> Values {
         self.sums.map(|sum| (sum / self.count) as f32)
+    }
+
+    /// The standard deviation of the look.
+    fn deviation(&self) -> f32 {
+        ((self.squares / self.count) as f32 - square(&self.values()[3..])).max(0.0).sqrt()
     }
 }
 
@@ -112,29 +118,57 @@ fn averaged(pair: &Pair, side: f32) -> [Cloud; 2] {
     let cells: Vec<u32> =
         (0..reference.tree.points()).map(|slot| grid.add(values(reference, looks[0], slot))).collect();
 
-    let mut errors = vec![Mean::default(); grid.means.len()];
+    let mut errors = vec![[Mean::default(); 2]; grid.means.len()];
     for direction in Direction::ALL {
         pair.matched(direction).each_match(|slot, other| {
             let [original, decoded] = direction.order([slot, other]);
             let (from, to) = (values(reference, looks[0], original), values(distorted, looks[1], decoded));
             let error: Values = std::array::from_fn(|index| to[index] - from[index]);
-            let square: f32 = error[..3].iter().map(|part| part * part).sum();
-            if direction == Direction::Backward && square > (APART * side).powi(2) {
+            if direction == Direction::Backward && square(&error[..3]) > (APART * side).powi(2) {
                 apart.add(to);
             } else {
-                errors[cells[original] as usize].add(error);
+                errors[cells[original] as usize][direction as usize].add(error);
             }
         });
     }
     let originals: Vec<Values> = grid.means.iter().map(Mean::values).collect();
-    let moved = |(mean, error): (&Values, Values)| std::array::from_fn(|index| mean[index] + error[index]);
-    let decodes = originals.iter().zip(errors.iter().map(Mean::values)).map(moved);
+    let moved = |(cell, errors): (&Mean, &[Mean; 2])| {
+        let (mean, error) = (cell.values(), visible_error(errors, cell.count, side));
+        std::array::from_fn(|index| mean[index] + error[index])
+    };
+    let decodes = grid.means.iter().zip(&errors).map(moved);
     let decodes: Vec<Values> = decodes.chain(apart.means.iter().map(Mean::values)).collect();
     [(0, originals), (1, decodes)].map(|(side, points)| Cloud {
         name: clouds[side].name.clone(),
         origin: clouds[side].origin,
         ..cloud(&points, looks[side])
     })
+}
+
+/// What shows of a cell's mean errors, forward and backward. The cell holds `points` of the reference.
+fn visible_error([lost, wrong]: &[Mean; 2], points: f64, side: f32) -> Values {
+    let forward = lost.values();
+    let backward = if wrong.count > 0.0 { wrong.values() } else { forward };
+    let is_backward = wrong.count > points || square(&backward[3..]) < square(&forward[3..]);
+    let look = if is_backward { &backward[3..] } else { &forward[3..] };
+    // A few samples of a texture miss its mean by about this much, on a screen that shows the reference too.
+    let by_chance = 2.0 * lost.deviation() / wrong.count.max(1.0).sqrt() as f32;
+    let [red, green, blue] = beyond(look, by_chance);
+    // A point that stays within its pixel has not moved.
+    let [x, y, z] = beyond(&forward[..3], side / 2.0);
+    [x, y, z, red, green, blue]
+}
+
+/// What is left of an error once its length is shortened by `unseen`.
+fn beyond(error: &[f32], unseen: f32) -> [f32; 3] {
+    let length = square(error).sqrt();
+    let share = if length > unseen { 1.0 - unseen / length } else { 0.0 };
+    [0, 1, 2].map(|index| share * error[index])
+}
+
+#[inline(always)]
+fn square(parts: &[f32]) -> f32 {
+    parts.iter().map(|part| part * part).sum()
 }
 
 #[inline(always)]

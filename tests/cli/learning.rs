@@ -16,7 +16,7 @@ fn ratings(tamper: impl Fn(&str, f64) -> f64) -> String {
         {
             let damage = (f64::from(step) + random.f64()) / 8.0;
             let value = |name: &String| match name.split('.').next() {
-                Some("patch") => 0.2 + 0.3 * damage,
+                Some("patch" | "cell") => 0.2 + 0.3 * damage,
                 Some("local") => 0.9 - 0.5 * damage,
                 _ => 0.0,
             };
@@ -73,6 +73,27 @@ fn a_held_out_content_has_no_say_in_its_own_scores() {
 }
 
 #[test]
+fn a_held_out_kind_has_no_say_either() {
+    let lab = lab();
+    lab.write("shifted.csv", ratings(|_, mos| mos).replace("kind,", "lenient,"));
+    let error = |how: &str| {
+        let words = format!("evaluate shifted.csv --cross-validate --features patch --no-align --json{how}");
+        figure(&lab.run(&words).exits(0).json()[0], "/studies/harsh/rmse")
+    };
+    // Learning from both studies splits their gap of 0.8. Learning from the other alone leaves all of it.
+    assert!((error("") - 0.4).abs() < 0.15 && (error(" --hold-out study") - 0.8).abs() < 0.15);
+}
+
+#[test]
+fn training_refuses_too_many_rows_and_colorless_pairs_by_their_cause() {
+    let lab = Lab::new();
+    let rows: String = (0..10_001).map(|row| format!("{},3,0.{row}\n", row % 30)).collect();
+    lab.write("many.csv", format!("content,mos,patch.forward.geometry.mean\n{rows}"));
+    lab.run("train many.csv --features patch.forward.geometry.mean --tune -o m.json").exits(2).says("10001 rows");
+    lab.run("train many.csv --features patch -o m.json").exits(2).says("--features geometry");
+}
+
+#[test]
 fn prints_the_papers_tables_and_draws_a_plot() {
     let lab = lab();
     let tables = lab.run("evaluate rated.csv --paper").exits(0).out;
@@ -119,4 +140,28 @@ fn the_local_model_keeps_its_held_out_accuracy() {
         assert!(found[0] >= plcc && found[1] >= srocc, "{study}: {found:?}");
     }
     assert!((0.85..=0.95).contains(&figure(json, "/pooled/coverage")));
+}
+
+#[test]
+#[ignore = "needs the outside data"]
+fn the_default_score_keeps_its_held_out_accuracy() {
+    let lab = Lab::new();
+    lab.write("table.csv", std::fs::read(common::shared().join("tables/local-features.csv")).unwrap());
+    for folder in ["rated", "damaged"] {
+        let pairs = common::data().join(folder).join("pairs.csv");
+        assert!(lab.command(&format!("batch -o {folder}.csv")).arg(pairs).output().unwrap().status.success());
+    }
+    let evaluate =
+        |words: &str| lab.run(&format!("evaluate {words} --cross-validate --json")).exits(0).json().remove(0);
+    let all = evaluate("rated.csv damaged.csv table.csv --except study=G-PCD");
+    let of = |study: &str, name: &str| figure(&all["studies"][study], &format!("/{name}"));
+    assert!(of("model-labelled", "srocc") >= 0.96 && of("model-labelled", "rmse") <= 0.33);
+    assert!(of("ICIP20", "plcc") >= 0.95 && of("ICIP20", "rmse") <= 0.37 && of("ICIP20", "fold_mean_plcc") >= 0.98);
+    assert!(of("SJTU-PCQA (rated.csv)", "plcc") >= 0.93);
+
+    let kinds = evaluate("rated.csv damaged.csv table.csv --except study=G-PCD --hold-out kind");
+    assert!(figure(&kinds, "/studies/model-labelled/srocc") >= 0.94);
+    let geometry =
+        evaluate("rated.csv --features geometry --only study=G-PCD --only study=SJTU-PCQA --except distorted=*CN*");
+    assert!(figure(&geometry, "/studies/G-PCD/plcc") >= 0.941 && figure(&geometry, "/studies/G-PCD/srocc") >= 0.946);
 }

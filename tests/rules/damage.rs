@@ -125,3 +125,27 @@ pub fn color_cast(cloud: &Cloud, levels: f32) -> Cloud {
 pub fn color_steps(cloud: &Cloud, step: f32) -> Cloud {
     recolored(cloud, |level| (level / step).floor() * step + (step - 1.0) / 2.0)
 }
+
+pub fn painted(cloud: &Cloud, mut color: impl FnMut(usize, [u8; 3]) -> [u8; 3]) -> Cloud {
+    let colors = cloud.colors.as_ref().unwrap().iter().enumerate().map(|(row, &old)| color(row, old)).collect();
+    Cloud { colors: Some(colors), ..cloud.clone() }
+}
+
+/// Whether each point is among that share of them that are nearest to one.
+pub fn ball(cloud: &Cloud, share: f32) -> Vec<bool> {
+    let center = cloud.positions[cloud.positions.len() / 3];
+    let square = |position: &[f32; 3]| (0..3).map(|axis| (position[axis] - center[axis]).powi(2)).sum::<f32>();
+    let mut squares: Vec<f32> = cloud.positions.iter().map(square).collect();
+    squares.sort_by(f32::total_cmp);
+    let edge = squares[(share * squares.len() as f32) as usize];
+    cloud.positions.iter().map(|position| square(position) < edge).collect()
+}
+
+/// Turns about the x axis through the center.
+pub fn turn(cloud: &Cloud, degrees: f32) -> Cloud {
+    let ([_, mid_y, mid_z], (sin, cos)) = (bounds(cloud).1, degrees.to_radians().sin_cos());
+    moved(cloud, |[x, y, z]| {
+        let (y, z) = (y - mid_y, z - mid_z);
+        [x, mid_y + cos * y - sin * z, mid_z + sin * y + cos * z]
+    })
+}

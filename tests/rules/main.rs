@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod damage;
+mod faults;
+mod map;
+mod screen;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -15,7 +18,11 @@ use pointgrade::report::{Options, Reference, Report};
 const POINTS: usize = 30_000;
 
 fn report(reference: &Reference, distorted: Cloud) -> Report {
-    reference.compare(distorted, &Options::default()).unwrap().report
+    report_with(reference, distorted, Options::default())
+}
+
+fn report_with(reference: &Reference, distorted: Cloud, options: Options) -> Report {
+    reference.compare(distorted, &options).unwrap().report
 }
 
 fn prepared(cloud: &Cloud) -> Reference {

@@ -112,3 +112,21 @@ fn a_processor_without_avx2_gives_the_same_bits() {
     let best = fit(&shape, 0, true);
     assert!(plain.shapes == best.shapes && plain.normals == best.normals);
 }
+
+#[test]
+fn neighbors_that_all_but_coincide_give_finite_fits() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let centers = sample(3000, |u, v| [u, v, u * v]);
+    let mut nudged = |value: f32| value + (random.f32() - 0.5) * 3e-7;
+    let clustered = centers.iter().enumerate().flat_map(|(index, &center)| vec![center; 1 + index % 2 * 9]);
+    let positions: Vec<[f32; 3]> = clustered.map(|center| center.map(&mut nudged)).collect();
+    let shape = Shape::new(tree(&positions), Vec::new());
+    let surface = Surface((0..pieces(&shape)).map(|piece| fit(&shape, piece, false)).collect());
+    assert!(
+        (0..positions.len() / LANES).all(|leaf| surface
+            .leaf(leaf)
+            .as_flattened()
+            .iter()
+            .all(|value| value.is_finite()))
+    );
+}
