@@ -61,7 +61,7 @@ impl Builder {
             name: name.to_owned(),
             positions: nearest,
             normals: normals.and_then(|normals| finite_normals(normals, &mut notes)),
-            reflectance: reflectance.map(|reflectance| finite_reflectance(reflectance, &mut notes)),
+            reflectance: reflectance.and_then(|reflectance| finite_reflectance(reflectance, &mut notes)),
             dropped: dropped_rows.len(),
             notes,
             stored: Stored { remainders, dropped_rows, splats, ..Stored::default() },
@@ -145,14 +145,18 @@ fn finite_normals(mut normals: Vec<[f32; 3]>, notes: &mut Vec<String>) -> Option
     Some(normals)
 }
 
-fn finite_reflectance(mut reflectance: Vec<f32>, notes: &mut Vec<String>) -> Vec<f32> {
+fn finite_reflectance(mut reflectance: Vec<f32>, notes: &mut Vec<String>) -> Option<Vec<f32>> {
     let mut invalid = 0;
     for value in reflectance.iter_mut().filter(|value| !value.is_finite()) {
         *value = 0.0;
         invalid += 1;
     }
+    if invalid == reflectance.len() {
+        notes.push("The reflectance was ignored: none of it is a finite number.".into());
+        return None;
+    }
     if invalid > 0 {
         notes.push(format!("Reflectance that is not finite was read as 0, in {invalid} of the points."));
     }
-    reflectance
+    Some(reflectance)
 }

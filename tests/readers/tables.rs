@@ -62,6 +62,7 @@ fn a_bad_line_is_named() {
     refused("a.xyz", "1 2 3\n\n4 5 6 7\n", "line 3 has 4 of");
     refused("a.xyz", "1 2 3x\n4 5 6\n", "line 1 has \"3x\", which is not a number");
     refused("a.csv", "x,y,z\n1,2,?\n4,5,6\n", "line 2 has \"?\"");
+    refused("a.csv", "x,y,z\n1,2,3\n#N/A,5,6\n", "line 3 has \"#N/A\"");
     refused("a.csv", "x;y;z\n1,234;2.5;3\n", "one decimal mark");
     refused("a.xyz", "id,east,north,height\n1,2,3,4\n", "has no x, y and z");
     refused("a.xyz", "id east north height\n1 2 3 4\n", "has no x, y and z");

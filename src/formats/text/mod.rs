@@ -77,7 +77,11 @@ fn is_blank(line: &[u8]) -> bool {
 }
 
 fn is_comment(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..])
+    const SPREADSHEET_ERRORS: [&str; 7] = ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!"];
+    match line.trim_ascii_start() {
+        [b'#', rest @ ..] => !SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())),
+        line => line.starts_with(b"//"),
+    }
 }
 
 /// The number on a line that holds one whole number alone.
