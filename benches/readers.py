@@ -1,7 +1,9 @@
 """Times each reader against the usual Python one: readers.py POINTGRADE [POINTS].
 
 It writes its own files. Ours is the whole of `pointgrade info`, which also starts a process, finds duplicates and
-measures the cloud. Theirs is the call that gives positions and colors, in a Python that is already running.
+measures the cloud. Theirs is the call that gives positions and colors, in a Python that is already running; the last
+column has what starting Python and importing the reader add.
+It needs `pip install "laspy[lazrs]" pypcd4 DracoPy pye57`.
 """
 
 import json
@@ -11,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import DracoPy
@@ -21,7 +23,7 @@ import pye57
 import pypcd4
 from numpy.typing import NDArray
 
-RUNS = 5
+RUNS = 3
 Floats = NDArray[np.float64]
 Bytes = NDArray[np.uint8]
 
@@ -93,8 +95,8 @@ def read_e57(path: Path) -> object:
 
 CASES: list[tuple[str, Callable[[Path, Floats, Bytes], None], str, Callable[[Path], object]]] = [
     ("format-3.las", partial(write_las, point_format=3), "laspy", read_las),
-    ("format-3.laz", partial(write_las, point_format=3), "laspy, lazrs", read_las),
-    ("format-7.laz", partial(write_las, point_format=7), "laspy, lazrs", read_las),
+    ("format-3.laz", partial(write_las, point_format=3), "laspy", read_las),
+    ("format-7.laz", partial(write_las, point_format=7), "laspy", read_las),
     ("ascii.pcd", partial(write_pcd, encoding="ascii"), "pypcd4", read_pcd),
     ("binary.pcd", partial(write_pcd, encoding="binary"), "pypcd4", read_pcd),
     ("compressed.pcd", partial(write_pcd, encoding="binary_compressed"), "pypcd4", read_pcd),
@@ -122,9 +124,14 @@ def timed(work: Callable[[], object]) -> str:
     return f"{1000 * min(walls):.0f} ({1000 * min(cpus):.0f})"
 
 
+@cache
+def start_time(module: str) -> str:
+    return timed(partial(subprocess.check_call, [sys.executable, "-c", f"import {module}"]))
+
+
 def main(program: str, count: int) -> None:
     xyz, rgb = terrain(count)
-    print("| File | pointgrade info, ms (CPU) | Python's reader | ms (CPU) |\n|---|---|---|---|")
+    print("| File | pointgrade info, ms (CPU) | Python's reader | ms (CPU) | Its start |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for name, write, peer, read in CASES:
             path = Path(folder, name)
@@ -133,7 +140,8 @@ def main(program: str, count: int) -> None:
             found = json.loads(info())
             if found["points"] != count or not np.allclose(found["max"], xyz.max(axis=0), atol=0.01):
                 sys.exit(f"{name} was misread: {found}")
-            print(f"| {name} | {timed(info)} | {peer} | {timed(partial(read, path))} |", flush=True)
+            start = start_time(peer.partition(".")[0])
+            print(f"| {name} | {timed(info)} | {peer} | {timed(partial(read, path))} | {start} |", flush=True)
 
 
 if __name__ == "__main__":

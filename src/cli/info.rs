@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::cloud::merge;
 use crate::formats::{self, Format};
+use crate::parallel;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -46,7 +47,8 @@ pub fn run(args: Args) -> Result<()> {
     let format = formats::check(&name, &bytes, bytes.len() as u64)?.format;
     let cloud = formats::read(&name, &bytes)?;
     drop(bytes);
-    let [min, max] = cloud.bounds();
+    let (duplicates, ([min, max], mean_color)) =
+        parallel::join(|| merge::duplicates(&cloud.positions), || (cloud.bounds(), cloud.mean_color()));
     let mean = |values: &Vec<f32>| values.iter().copied().map(f64::from).sum::<f64>() / values.len() as f64;
     let info = Info {
         schema: 1,
@@ -54,10 +56,10 @@ pub fn run(args: Args) -> Result<()> {
         format,
         points: cloud.positions.len(),
         dropped: cloud.dropped,
-        duplicates: merge::duplicates(&cloud.positions),
+        duplicates,
         min,
         max,
-        mean_color: cloud.mean_color(),
+        mean_color,
         mean_reflectance: cloud.reflectance.as_ref().map(mean),
         normals: cloud.normals.is_some(),
         notes: &cloud.notes,

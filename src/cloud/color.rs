@@ -62,8 +62,8 @@ impl Range {
         let room = if kind == Kind::Floats { 1.25 } else { 1.0 };
         let outliers = (colors.len() + 980) / 1000;
         let fits_under = |limit: f32| {
-            let exceeds = |color: &&[f32; 3]| color.iter().any(|&value| value > limit && value.is_finite());
-            colors.iter().filter(exceeds).nth(outliers).is_none()
+            let exceeds = |value: f32| (value > limit) & (value < f32::INFINITY);
+            colors.iter().filter(|&&[r, g, b]| exceeds(r) | exceeds(g) | exceeds(b)).nth(outliers).is_none()
         };
         // However dark they are, bytes that were widened to 16 bits show it.
         let all_multiples_of = |factor: f32| colors.as_flattened().iter().all(|value| value % factor == 0.0);
@@ -71,7 +71,7 @@ impl Range {
             return Self::Unit;
         }
         match [8, 10, 12, 16].into_iter().find(|&bits| fits_under(room * (1_u32 << bits) as f32)) {
-            Some(8) if colors.as_flattened().contains(&256.0) && all_multiples_of(256.0) => Self::Bits(16),
+            Some(8) if all_multiples_of(256.0) && colors.as_flattened().contains(&256.0) => Self::Bits(16),
             Some(10 | 12) if all_multiples_of(256.0) || all_multiples_of(257.0) => Self::Bits(16),
             Some(bits) => Self::Bits(bits),
             None if fits_under(131_072.0) => Self::Bits(16),
@@ -93,8 +93,11 @@ impl Range {
             Self::Bits(bits @ 9..) => ((8.0 - f64::from(bits)).exp2(), 0.0),
             _ => (self.gain(), 0.5),
         };
-        let byte = |value: f32| (f64::from(value) * gain + rounding) as u8;
-        colors.iter().map(|&[red, green, blue]| [byte(red), byte(green), byte(blue)]).collect()
+        let mut bytes = vec![[0; 3]; colors.len()];
+        for (byte, &value) in bytes.as_flattened_mut().iter_mut().zip(colors.as_flattened()) {
+            *byte = (value * gain as f32 + rounding) as u8;
+        }
+        bytes
     }
 
     fn mean_levels(self, colors: &[[f32; 3]]) -> [f64; 3] {
@@ -197,7 +200,7 @@ impl Cloud {
         if numbers.kind != Kind::Known {
             self.notes.push(numbers.range.note(GUESSED));
         }
-        let invalid = numbers.values.iter().filter(|color| color.iter().any(|value| value.is_nan())).count();
+        let invalid = numbers.values.iter().filter(|[r, g, b]| r.is_nan() | g.is_nan() | b.is_nan()).count();
         if invalid > 0 {
             self.notes.push(format!("Color values that are not numbers were read as 0, in {invalid} of the points."));
         }

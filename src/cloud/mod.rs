@@ -113,16 +113,15 @@ impl Cloud {
     /// The positions in the input's own coordinates and precision.
     pub fn coordinates(&self) -> impl ExactSizeIterator<Item = [f64; 3]> + Clone {
         self.positions.iter().enumerate().map(|(row, &position)| {
-            let relative = positions::widen(position, self.stored.remainders.get(row));
-            [0, 1, 2].map(|axis| self.origin[axis] + relative[axis])
+            let [x, y, z] = positions::widen(position, self.stored.remainders.get(row));
+            [self.origin[0] + x, self.origin[1] + y, self.origin[2] + z]
         })
     }
 
     /// The least and the greatest of the [`coordinates`](Self::coordinates) on each axis.
     pub fn bounds(&self) -> [[f64; 3]; 2] {
-        self.coordinates().fold([[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]], |[min, max], point| {
-            [[0, 1, 2].map(|axis| min[axis].min(point[axis])), [0, 1, 2].map(|axis| max[axis].max(point[axis]))]
-        })
+        let ends = positions::bounds(&self.positions, &self.stored.remainders);
+        ends.map(|end| [0, 1, 2].map(|axis| self.origin[axis] + end[axis]))
     }
 
     /// The rows of the input that were left out, in rising order.

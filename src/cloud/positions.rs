@@ -25,7 +25,9 @@ impl Positions {
     #[inline(always)]
     pub(crate) fn push(&mut self, position: [f64; 3]) {
         let nearest = narrow(position);
-        if (0..3).any(|axis| f64::from(nearest[axis]) != position[axis]) {
+        let differs = |axis: usize| f64::from(nearest[axis]) != position[axis];
+        // Once a row has remainders, the next most likely has too.
+        if !self.remainders.is_empty() || differs(0) || differs(1) || differs(2) {
             if self.remainders.len() < self.nearest.len() || self.remainders.is_empty() {
                 self.catch_up();
             }
@@ -34,6 +36,7 @@ impl Positions {
         self.nearest.push(nearest);
     }
 
+    #[cold]
     fn catch_up(&mut self) {
         self.remainders.reserve_exact(self.nearest.capacity() - self.remainders.len());
         self.remainders.resize(self.nearest.len(), [0; 3]);
@@ -91,6 +94,23 @@ pub(super) fn widen(nearest: [f32; 3], remainders: Option<&[i32; 3]>) -> [f64; 3
         nearest => f64::from_bits(f64::from(nearest).to_bits().wrapping_add_signed(remainders[axis].into())),
     };
     [exact(0), exact(1), exact(2)]
+}
+
+/// The least and the greatest on each axis, at full precision.
+pub(super) fn bounds(positions: &[[f32; 3]], remainders: &[[i32; 3]]) -> [[f64; 3]; 2] {
+    let (mut min, mut max) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
+    // Only the few positions that reach the box so far need their remainders.
+    let (mut near_min, mut near_max) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
+    for (row, &position) in positions.iter().enumerate() {
+        let reaches = |axis: usize| (position[axis] <= near_min[axis]) | (position[axis] >= near_max[axis]);
+        if reaches(0) | reaches(1) | reaches(2) {
+            for (axis, exact) in widen(position, remainders.get(row)).into_iter().enumerate() {
+                (min[axis], max[axis]) = (min[axis].min(exact), max[axis].max(exact));
+            }
+            (near_min, near_max) = (narrow(min), narrow(max));
+        }
+    }
+    [min, max]
 }
 
 /// Subtracts `shift` from every position at full precision.

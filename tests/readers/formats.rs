@@ -142,6 +142,39 @@ fn arrays_are_read_in_any_order_and_type() {
 }
 
 #[test]
+fn e57_integers_of_any_width_read_as_the_library_reads_them() {
+    use e57::{CartesianCoordinate, Record, RecordDataType, RecordName, RecordValue};
+    let mut rng = Rng::with_seed(1);
+    for widths in [[1, 7, 13], [0, 20, 33], [41, 3, 62]] {
+        let ranges = widths.map(|width| -5..=(1_i64 << width) - 6);
+        let names = [RecordName::CartesianX, RecordName::CartesianY, RecordName::CartesianZ];
+        let field = |(name, range): (RecordName, &std::ops::RangeInclusive<i64>)| {
+            let (min, max) = range.clone().into_inner();
+            Record { name, data_type: RecordDataType::ScaledInteger { min, max, scale: 0.25, offset: 1.0 } }
+        };
+        let mut file = std::io::Cursor::new(Vec::new());
+        let mut writer = e57::E57Writer::new(&mut file, "file").unwrap();
+        let mut scan = writer.add_pointcloud("scan", names.into_iter().zip(&ranges).map(field).collect()).unwrap();
+        for _ in 0..70_000 {
+            scan.add_point(ranges.clone().map(|range| RecordValue::ScaledInteger(rng.i64(range))).into()).unwrap();
+        }
+        scan.finalize().unwrap();
+        writer.finalize().unwrap();
+        drop(writer);
+
+        let mut bytes = file.get_ref().clone();
+        let cloud = formats::read("a.e57", &bytes).unwrap();
+        file.set_position(0);
+        let mut reader = e57::E57Reader::new(file).unwrap();
+        let expected =
+            reader.pointcloud_simple(&reader.pointclouds()[0]).unwrap().map(|point| point.unwrap().cartesian);
+        assert!(cloud.coordinates().map(|[x, y, z]| CartesianCoordinate::Valid { x, y, z }).eq(expected), "{widths:?}");
+        bytes[5000] ^= 1;
+        refused("a.e57", bytes, "wrong checksum");
+    }
+}
+
+#[test]
 fn an_organized_pcd_loses_its_empty_pixels() {
     let file = "VERSION .7\nFIELDS x y z rgba\nSIZE 4 4 4 4\nTYPE F F F U\nWIDTH 2\nHEIGHT 2\nDATA ascii\n\
         nan nan nan 0\n1 2 3 4278256131\n4 5 6 255\nnan nan nan 0\n";

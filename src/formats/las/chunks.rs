@@ -61,32 +61,34 @@ impl<'a> Packed<'a> {
         Ok(Self { header, items: settings.items().clone(), has_table, chunks })
     }
 
+    /// LAZ has no checksum. But after damage the decoder ends in the wrong place, or its points leave the file's box.
     pub fn unpack(&self, chunk: &Chunk) -> Result<Vec<Point>, Cause> {
-        let (source, is_layered) = (Cursor::new(chunk.bytes), self.header.format >= FIRST_LAYERED);
-        let mut decompressor: Box<dyn RecordDecompressor<_>> = if is_layered {
+        let (points, is_sound);
+        if self.header.format >= FIRST_LAYERED {
             self.check_layers(chunk)?;
-            Box::new(LayeredPointRecordDecompressor::new(source))
+            points =
+                self.decompress(&mut LayeredPointRecordDecompressor::new(Cursor::new(chunk.bytes)), chunk.points)?;
+            is_sound = self.stay_in_bounds(&points);
         } else {
             chunk.bytes.get(self.header.point_length..).filter(|rest| is_code(rest)).ok_or_else(bad_points)?;
-            Box::new(SequentialPointRecordDecompressor::new(source))
-        };
+            let mut decompressor = SequentialPointRecordDecompressor::new(chunk.bytes);
+            points = self.decompress(&mut decompressor, chunk.points)?;
+            is_sound = if self.has_table { decompressor.get().is_empty() } else { self.stay_in_bounds(&points) };
+        }
+        if is_sound { Ok(points) } else { Err(bad_points()) }
+    }
+
+    fn decompress<R>(&self, decompressor: &mut impl RecordDecompressor<R>, count: usize) -> Result<Vec<Point>, Cause> {
         decompressor.set_fields_from(&self.items).map_err(Cause::damaged)?;
         decompressor
             .set_selection(DecompressionSelection::base().decompress_z().decompress_intensity().decompress_rgb());
-
         // The points take memory as they come, not as they are claimed.
-        let (mut points, mut row) = (Vec::new(), vec![0; self.header.point_length]);
-        for _ in 0..chunk.points {
+        let (mut points, mut row) = (Vec::with_capacity(count.min(1 << 16)), vec![0; self.header.point_length]);
+        for _ in 0..count {
             decompressor.decompress_next(&mut row).map_err(|_| bad_points())?;
             points.push(Point::new(&row, self.header));
         }
-        // LAZ has no checksum. But after damage the decoder ends in the wrong place, or its points leave the file's box.
-        let is_sound = if is_layered || !self.has_table {
-            self.stay_in_bounds(&points)
-        } else {
-            decompressor.get().position() == chunk.bytes.len() as u64
-        };
-        if is_sound { Ok(points) } else { Err(bad_points()) }
+        Ok(points)
     }
 
     /// A layered chunk has its first point unpacked, its count, each layer's length, and then the layers.

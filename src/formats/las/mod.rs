@@ -52,7 +52,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Builder, Cause> {
         positions.push(point.coordinates(&header));
         intensities.push(f32::from(point.intensity));
         if header.color.is_some() {
-            colors.push(point.color.map(f32::from));
+            let [red, green, blue] = point.color;
+            colors.push([red.into(), green.into(), blue.into()]);
         }
     };
     if let Some(packed) = packed {
