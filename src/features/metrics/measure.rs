@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::normals::MatchNormals;
+use super::normals::{MatchNormals, Source};
 use super::ties::{self, Ties};
 use super::{Rules, Way, color};
 use crate::parallel;
@@ -12,6 +12,8 @@ use crate::search::lanes::{Vectors, in_lanes, load, mask, max, min, only, splat}
 
 /// Sums run in single precision over this many leaves, and then in double.
 const RUN: usize = 64;
+/// The pieces are measured in this many groups, each with the normals that are lent for it.
+const GROUPS: usize = 16;
 
 /// The squares of one kind of error.
 #[derive(Clone, Copy, Debug, Default)]
@@ -103,17 +105,25 @@ impl Way<'_> {
     }
 }
 
-pub fn measure(way: Way, normals: Option<MatchNormals>, rules: Rules) -> Measured {
+pub fn measure(way: Way, normals: Option<Source>, rules: Rules) -> Measured {
     let points = way.from.tree.points();
     // Only the percentile needs every squared distance.
     let mut squares = vec![[0.0; LANES]; if rules.threshold.is_some() { points.div_ceil(LANES) } else { 0 }];
     let mut rest = &mut squares[..];
-    let shares = (0..way.matches.len()).map(|piece| (piece, rest.split_off_mut(..way.piece(piece).0.len())));
-    let parts = parallel::map(
-        shares,
-        |(piece, squares)| in_lanes!(simd => measure_piece(simd, &way, piece, normals, rules, squares)),
-    );
-    let Totals { sums, maxima } = parts.into_iter().fold(Totals::ZERO, Totals::plus);
+    let mut shares: Vec<_> =
+        (0..way.matches.len()).map(|piece| (piece, rest.split_off_mut(..way.piece(piece).0.len()))).collect();
+    let parts = parallel::map(shares.chunks_mut(way.matches.len().div_ceil(GROUPS)), |group| {
+        let (first, lent) = (group[0].0, &mut None);
+        let normals = normals.map(|source| match source {
+            Source::Own(normals) => MatchNormals::Own(normals),
+            Source::Lender(lender) => MatchNormals::Lent(lent.insert(lender.lend(first..first + group.len()))),
+        });
+        parallel::map(
+            group,
+            |(piece, squares)| in_lanes!(simd => measure_piece(simd, &way, *piece, normals, rules, squares.take())),
+        )
+    });
+    let Totals { sums, maxima } = parts.into_iter().flatten().fold(Totals::ZERO, Totals::plus);
     let means = sums.map(|sum| sum / points as f64);
     let squares_of = |index: usize| Squares { mean: means[index], max: maxima[index] };
     Measured {

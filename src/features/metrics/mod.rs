@@ -21,7 +21,7 @@ use super::distances;
 use crate::parallel;
 use crate::search::Tree;
 use crate::search::matches::Reader;
-use normals::MatchNormals;
+use normals::{Lender, Source};
 
 /// One cloud's attributes, by slot. What is empty is not compared.
 #[derive(Clone, Copy)]
@@ -79,14 +79,14 @@ impl<'a> Pair<'a> {
 
     /// Forward, then backward.
     pub fn both_ways(&self, rules: Rules) -> [Measured; 2] {
-        let backward = || measure::measure(self.ways()[1], self.normals.map(MatchNormals::Own), rules);
+        let backward = || measure::measure(self.ways()[1], self.normals.map(Source::Own), rules);
         parallel::join(|| self.forward(rules), backward).into()
     }
 
     /// The reference's points against their matches. This reads the backward matches only for given normals.
     pub fn forward(&self, rules: Rules) -> Measured {
-        let lent = self.normals.map(|normals| normals::lend(self.ways(), normals, rules.one_normal));
-        measure::measure(self.ways()[0], lent.as_ref().map(MatchNormals::Lent), rules)
+        let lender = self.normals.map(|normals| Lender::new(self.ways(), normals, rules.one_normal));
+        measure::measure(self.ways()[0], lender.as_ref().map(Source::Lender), rules)
     }
 
     fn ways(&self) -> [Way<'a>; 2] {

@@ -1,12 +1,15 @@
 //! The normals of D2, and the error along them. A distorted cloud's own are never used: the reference lends it some.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, prelude::*};
 
 use super::Way;
 use super::ties::{self, Ties};
 use crate::features::surface::Surface;
-use crate::search::LANES;
+use crate::parallel;
 use crate::search::lanes::{Vectors, each, mask, only, splat};
+use crate::search::{BLOCK, LANES};
 
 /// The reference's normals.
 #[derive(Clone, Copy)]
@@ -30,10 +33,31 @@ impl Normals<'_> {
     }
 }
 
-/// The normals that the reference has lent to a distorted cloud.
+/// Where a direction's normals come from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Own(Normals<'a>),
+    Lender(&'a Lender<'a>),
+}
+
+/// Gives each distorted point the mean normal of the reference points that match it.
+///
+/// It does so for a part of the cloud at a time: all at once would take a sixth of a pair's memory, and one thread.
+pub struct Lender<'a> {
+    forward: Way<'a>,
+    backward: Way<'a>,
+    normals: Normals<'a>,
+    one_normal: bool,
+    /// For each forward piece, the blocks in which its matches lie.
+    blocks: Vec<Vec<u32>>,
+}
+
+/// The normals that the reference has lent to some blocks of a distorted cloud.
 pub struct Lent {
+    /// For each block, its place in `sums`. All that are left out share the first, which is never read.
+    places: Vec<u32>,
     /// For each slot, the sum of x, y and z, and how many normals that holds.
-    sums: Vec<[f32; 4]>,
+    sums: Vec<[[f32; 4]; BLOCK]>,
     fitted: bool,
 }
 
@@ -44,15 +68,63 @@ pub enum MatchNormals<'a> {
     Lent(&'a Lent),
 }
 
-/// Gives each distorted point the mean normal of the reference points that match it.
-pub fn lend([forward, backward]: [Way; 2], normals: Normals, one_normal: bool) -> Lent {
-    let mut sums = vec![[0.0; 4]; forward.to.tree.points()];
-    match normals {
-        Normals::Given(normals) if one_normal => lend_to_single(&forward, normals, &mut sums),
-        Normals::Given(normals) => lend_to_nearest(&forward, &backward, normals, &mut sums),
-        Normals::Fitted(surface) => lend_fitted(&forward, surface, &mut sums),
+impl<'a> Lender<'a> {
+    pub fn new([forward, backward]: [Way<'a>; 2], normals: Normals<'a>, one_normal: bool) -> Self {
+        let blocks = parallel::map(0..forward.matches.len(), |piece| matched_blocks(&forward, piece));
+        Self { forward, backward, normals, one_normal, blocks }
     }
-    Lent { sums, fitted: matches!(normals, Normals::Fitted(_)) }
+
+    /// The normals of all the points that these forward pieces match.
+    pub fn lend(&self, pieces: Range<usize>) -> Lent {
+        let (mut places, mut count) = (vec![0; self.forward.to.tree.blocks()], 0);
+        for &block in self.blocks[pieces].iter().flatten() {
+            if places[block as usize] == 0 {
+                count += 1;
+                places[block as usize] = count;
+            }
+        }
+        let reaches_them = |&piece: &usize| self.blocks[piece].iter().any(|&block| places[block as usize] != 0);
+        let lending: Vec<usize> = (0..self.blocks.len()).filter(reaches_them).collect();
+        let sums = vec![[[0.0; 4]; BLOCK]; count as usize + 1];
+        let mut lent = Lent { places, sums, fitted: matches!(self.normals, Normals::Fitted(_)) };
+        match self.normals {
+            Normals::Given(normals) if self.one_normal => lend_to_single(&self.forward, &lending, normals, &mut lent),
+            Normals::Given(normals) => lend_to_nearest(&self.forward, &self.backward, &lending, normals, &mut lent),
+            Normals::Fitted(surface) => lend_fitted(&self.forward, &lending, surface, &mut lent),
+        }
+        lent
+    }
+}
+
+fn matched_blocks(way: &Way, piece: usize) -> Vec<u32> {
+    let (leaves, mut reader) = way.piece(piece);
+    let mut matched = vec![false; way.to.tree.blocks()];
+    for _ in leaves {
+        reader.leaf().for_each(|(slot, _)| matched[slot / BLOCK] = true);
+    }
+    (0..).zip(matched).filter_map(|(block, matched)| matched.then_some(block)).collect()
+}
+
+impl Lent {
+    #[inline(always)]
+    fn holds(&self, slot: usize) -> bool {
+        self.places[slot / BLOCK] != 0
+    }
+
+    #[inline(always)]
+    fn holds_any(&self, mut ties: impl Ties) -> bool {
+        ties.any(|(slot, _)| self.holds(slot))
+    }
+
+    #[inline(always)]
+    fn sum(&self, slot: usize) -> [f32; 4] {
+        self.sums[self.places[slot / BLOCK] as usize][slot % BLOCK]
+    }
+
+    #[inline(always)]
+    fn sum_mut(&mut self, slot: usize) -> &mut [f32; 4] {
+        &mut self.sums[self.places[slot / BLOCK] as usize][slot % BLOCK]
+    }
 }
 
 #[inline(always)]
@@ -60,27 +132,30 @@ fn add(sum: &mut [f32; 4], [x, y, z]: [f32; 3]) {
     *sum = [sum[0] + x, sum[1] + y, sum[2] + z, sum[3] + 1.0];
 }
 
-fn lend_to_single(forward: &Way, normals: &[[f32; 3]], sums: &mut [[f32; 4]]) {
-    for piece in 0..forward.matches.len() {
+fn lend_to_single(forward: &Way, pieces: &[usize], normals: &[[f32; 3]], lent: &mut Lent) {
+    for &piece in pieces {
         let (leaves, mut reader) = forward.piece(piece);
         for leaf in leaves {
             for (slot, lanes) in ties::single(forward, leaf, reader.leaf()) {
-                each(lanes).for_each(|lane| add(&mut sums[slot], normals[leaf * LANES + lane]));
+                each(lanes).for_each(|lane| add(lent.sum_mut(slot), normals[leaf * LANES + lane]));
             }
         }
     }
 }
 
 /// As in pc_error, only exact ties share a normal, and a point that is lent none takes those of its own matches.
-fn lend_to_nearest(forward: &Way, backward: &Way, normals: &[[f32; 3]], sums: &mut [[f32; 4]]) {
+fn lend_to_nearest(forward: &Way, backward: &Way, pieces: &[usize], normals: &[[f32; 3]], lent: &mut Lent) {
     let mut has_near_ties = false;
-    for piece in 0..forward.matches.len() {
+    for &piece in pieces {
         let (leaves, mut reader) = forward.piece(piece);
         for leaf in leaves {
             let ties = reader.leaf();
+            if !lent.holds_any(ties.clone()) {
+                continue;
+            }
             let mut unserved: u32 = ties.clone().map(|(_, lanes)| lanes.count_ones()).sum();
             ties::each_nearest(forward, leaf, ties, |own, slot| {
-                add(&mut sums[slot], normals[own]);
+                add(lent.sum_mut(slot), normals[own]);
                 unserved -= 1;
             });
             has_near_ties |= unserved > 0;
@@ -93,22 +168,29 @@ fn lend_to_nearest(forward: &Way, backward: &Way, normals: &[[f32; 3]], sums: &m
     for piece in 0..backward.matches.len() {
         let (leaves, mut reader) = backward.piece(piece);
         for leaf in leaves {
-            let counts = sums[leaf * LANES..].iter().take(LANES).map(|sum| sum[3]);
+            let ties = reader.leaf();
+            if !lent.holds(leaf * LANES) {
+                continue;
+            }
+            let counts = (0..LANES).map(|lane| lent.sum(leaf * LANES + lane)[3]);
             let lacking = counts.enumerate().fold(0, |lanes, (lane, count)| lanes | u8::from(count == 0.0) << lane);
-            let ties = reader.leaf().map(|(slot, lanes)| (slot, lanes & lacking));
-            ties::each_nearest(backward, leaf, ties, |own, slot| add(&mut sums[own], normals[slot]));
+            let ties = ties.map(|(slot, lanes)| (slot, lanes & lacking));
+            ties::each_nearest(backward, leaf, ties, |own, slot| add(lent.sum_mut(own), normals[slot]));
         }
     }
 }
 
 /// Turns each normal to agree with those before it, and passes over the points without a plane.
-fn lend_fitted(forward: &Way, surface: &Surface, sums: &mut [[f32; 4]]) {
-    for piece in 0..forward.matches.len() {
+fn lend_fitted(forward: &Way, pieces: &[usize], surface: &Surface, lent: &mut Lent) {
+    for &piece in pieces {
         let (leaves, mut reader) = forward.piece(piece);
         for leaf in leaves {
             let [xs, ys, zs] = surface.normals(leaf);
             for (slot, lanes) in reader.leaf() {
-                let sum = &mut sums[slot];
+                if !lent.holds(slot) {
+                    continue;
+                }
+                let sum = lent.sum_mut(slot);
                 for lane in each(lanes) {
                     let (x, y, z) = (xs[lane], ys[lane], zs[lane]);
                     let sign = 1f32.copysign(x * sum[0] + y * sum[1] + z * sum[2]);
@@ -129,7 +211,7 @@ impl MatchNormals<'_> {
             let (normal, count, fitted) = match self {
                 Self::Own(normals) => (normals.get(slot), 1.0, matches!(normals, Normals::Fitted(_))),
                 Self::Lent(lent) => {
-                    let [x, y, z, count] = lent.sums[slot];
+                    let [x, y, z, count] = lent.sum(slot);
                     ([x, y, z], count, lent.fitted)
                 }
             };
