@@ -95,9 +95,11 @@ fn fit_leaves<S: Simd>(simd: S, shape: &Shape, leaves: Range<usize>, wanted: Wan
             *out = offset.store();
         }
         // A loop of its own, since the sums of one would not fit the registers.
-        for offset in &*offsets {
-            moments.products = moments.products.plus(Symmetric::outer(Vectors::load(simd, offset)));
-        }
+        #[rustfmt::skip]
+        let [xx, yy, zz, yz, zx, xy] =
+            sums(simd, offsets, #[inline(always)] |[x, y, z]| [x * x, y * y, z * z, y * z, z * x, x * y]);
+        moments.products =
+            Symmetric { diagonal: Vectors { x: xx, y: yy, z: zz }, off: Vectors { x: yz, y: zx, z: xy } };
         let (center, normal, has_plane) = plane(simd, moments);
         if wanted.shapes {
             let (curvature, has_quadric) = quadric(simd, offsets, moments, normal);
@@ -109,6 +111,32 @@ fn fit_leaves<S: Simd>(simd: S, shape: &Shape, leaves: Range<usize>, wanted: Wan
         }
     }
     piece
+}
+
+/// Adds up the terms of all offsets. Where a register holds four lanes, it takes four at a time, so that the sums fit.
+#[inline(always)]
+fn sums<S: Simd, const N: usize>(
+    simd: S,
+    offsets: &[Leaf],
+    terms: impl Fn([S::f32s; 3]) -> [S::f32s; N],
+) -> [f32x8<S>; N] {
+    let mut all = [splat(simd, 0.0); N];
+    for first in (0..LANES).step_by(S::f32s::LEN) {
+        let part = first..first + S::f32s::LEN;
+        let mut sums = [S::f32s::splat(simd, 0.0); N];
+        for [x, y, z] in offsets {
+            let [x, y, z] = [&x[part.clone()], &y[part.clone()], &z[part.clone()]];
+            let offset = [S::f32s::from_slice(simd, x), S::f32s::from_slice(simd, y), S::f32s::from_slice(simd, z)];
+            let terms = terms(offset);
+            for index in 0..N {
+                sums[index] += terms[index];
+            }
+        }
+        for index in 0..N {
+            sums[index].store_slice(&mut all[index].as_mut_slice()[part.clone()]);
+        }
+    }
+    all
 }
 
 /// A symmetric 3 × 3 matrix in each lane.
@@ -228,14 +256,15 @@ fn quadric<S: Simd>(simd: S, offsets: &mut [Leaf], moments: Moments<S>, normal: 
         (huu, huv, hvv) = (huu + hu * u, huv + hu * v, hvv + hv * v);
         (stored[0], stored[1]) = (u.into(), v.into());
     }
-    let [mut uuu, mut uuv, mut uvv, mut vvv, mut uuuu, mut uuuv, mut uuvv, mut uvvv, mut vvvv] = [zero; 9];
-    for [u, v, _] in &*offsets {
-        let (u, v) = (load(simd, u), load(simd, v));
-        let (uu, uv, vv) = (u * u, u * v, v * v);
-        (uuu, uuv, uvv, vvv) = (uuu + uu * u, uuv + uu * v, uvv + vv * u, vvv + vv * v);
-        (uuuu, uuuv, uuvv, uvvv, vvvv) =
-            (uuuu + uu * uu, uuuv + uu * uv, uuvv + uv * uv, uvvv + vv * uv, vvvv + vv * vv);
-    }
+    let [uuu, uuv, uvv, vvv, uuuu, uuuv, uuvv, uvvv, vvvv] = sums(
+        simd,
+        offsets,
+        #[inline(always)]
+        |[u, v, _]| {
+            let (uu, uv, vv) = (u * u, u * v, v * v);
+            [uu * u, uu * v, vv * u, vv * v, uu * uu, uu * uv, uv * uv, vv * uv, vv * vv]
+        },
+    );
     let Moments { count, sum, products } = moments;
     let (u, v, h) = (sum.dot(across), sum.dot(along), sum.dot(normal));
     let (by_u, by_v) = (products.apply(across), products.apply(along));

@@ -6,7 +6,7 @@
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::lanes::{Boxes, Vectors, bits, each, list, min, splat};
-use super::{Bounds, LANES, Lanes, Tree};
+use super::{BLOCK, Bounds, LANES, Lanes, Tree};
 
 /// With more blocks than this nearby, walking the tree is quicker.
 const MOST_BLOCKS: usize = 64;
@@ -26,16 +26,15 @@ pub struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        let (leaves, slots) = ((MOST_BLOCKS + 1) * LANES, (MOST_BLOCKS + 1) * LANES * LANES);
         Self {
             tree,
             blocks: Vec::new(),
-            leaves: vec![0; leaves],
+            leaves: Vec::new(),
             nodes: Vec::new(),
             pending: Vec::new(),
             found: 0,
-            slots: vec![0; slots],
-            squares: vec![Lanes::default(); slots],
+            slots: Vec::new(),
+            squares: Vec::new(),
         }
     }
 
@@ -58,8 +57,19 @@ impl<'a> Sweep<'a> {
                 self.nodes.push(children[lane]);
             }
         }
+        self.make_room(self.blocks.len() * BLOCK);
         self.prefetch();
         true
+    }
+
+    /// Grows the buffers to hold this many candidates.
+    #[inline(always)]
+    fn make_room(&mut self, slots: usize) {
+        if slots > self.slots.len() {
+            self.leaves.resize(slots.next_power_of_two() / LANES, 0);
+            self.slots.resize(slots.next_power_of_two(), 0);
+            self.squares.resize(slots.next_power_of_two(), Lanes::default());
+        }
     }
 
     /// Reads a value from each cache line of the listed blocks, so that the waits for memory overlap.
@@ -175,10 +185,7 @@ impl<'a> Sweep<'a> {
     #[inline(always)]
     pub fn take<S: Simd>(&mut self, simd: S, points: Vectors<S>, leaf: usize, reach: f32x8<S>) -> Option<f32x8<S>> {
         let end = self.found + LANES;
-        if end > self.slots.len() {
-            self.slots.resize(end * 2, 0);
-            self.squares.resize(end * 2, Lanes::default());
-        }
+        self.make_room(end);
         list(simd, &mut self.slots[self.found..], (leaf * LANES) as u32, u8::MAX);
         let [x, y, z] = &self.tree.leaves()[leaf];
         let mut least = splat(simd, f32::INFINITY);
