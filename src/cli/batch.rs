@@ -1,24 +1,25 @@
-//! `pointgrade batch`: a table of pairs to a table of results.
+//! `pointgrade batch`: a table of pairs, or a folder, to a table of results.
 
-use std::fs;
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::model::Scorer;
-use crate::report::Options;
-use crate::study::results::{self, Outcome};
-use crate::study::{grouped, sizes, summary::summarize};
-use crate::table::{Row, Table};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::findings::{self, Gate, Heatmaps};
 use super::journal::{self, Journal};
 use super::output::{Kind, Output};
-use super::scoring::{self, Series, Source};
+use super::scoring::{self, Errors, Job};
 use super::settings::Settings;
 use super::summary::{self, Grouping};
 use super::terminal::{self, count};
-use super::{Status, input};
+use super::{Status, folder, input};
+use crate::model::Scorer;
+use crate::study::results::{self, Outcome};
+use crate::study::summary::summarize;
+use crate::table::{Row, Table};
 
 const EXAMPLES: &str = "\
 A table of pairs:
@@ -27,20 +28,22 @@ A table of pairs:
 
 Examples:
   pointgrade batch pairs.csv -o results.csv
+  pointgrade batch study/ -o results.csv --fail-below 2.5
   pointgrade batch frames.csv -o results.csv --group-by sequence,qp
   parallel pointgrade batch pairs.csv --shard {}/4 -o part{}.csv ::: 1 2 3 4
 
 To resume after a kill or a failed pair, run the same command again.";
 
 /// The columns that other commands read. They pass through in lower case.
-const KNOWN: &str = "reference distorted bitstream study group sequence content frame codec rate bytes mos ci";
+const KNOWN: &str = "reference distorted normals bitstream study group sequence content frame codec rate bytes mos ci";
 
-/// Score every pair in a table, and write a table of results
+/// Score every pair in a table or a folder, and write a table of results
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A table with the columns `reference` and `distorted`: paths, absolute or relative to it. Other columns pass through
-    #[arg(value_name = "PAIRS.csv")]
+    /// A table with the columns `reference` and `distorted`: paths, absolute or relative to it. Other columns pass
+    /// through. Or a folder of references, decodes and bitstreams
+    #[arg(value_name = "PAIRS.csv|FOLDER")]
     pairs: PathBuf,
     /// Where to write the results
     #[arg(short, long, value_name = "RESULTS.csv")]
@@ -51,6 +54,10 @@ pub struct Args {
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
+    heatmaps: Heatmaps,
+    #[command(flatten)]
+    gate: Gate,
+    #[command(flatten)]
     grouping: Grouping,
 }
 
@@ -59,134 +66,156 @@ fn shard(text: &str) -> Result<[u32; 2], &'static str> {
     shard.filter(|[i, n]| (1..=*n).contains(i)).ok_or("give I/N with I from 1 to N, such as 2/8")
 }
 
-struct Pair {
-    reference: Source,
-    distorted: Source,
-    /// Its place in the journal. `None` if there is no telling whether its files have changed.
-    key: Option<u64>,
-    outcome: Option<Outcome>,
-}
-
 pub fn run(args: Args) -> Result<Status> {
-    let needs: Vec<&str> = ["reference", "distorted"].into_iter().chain(args.grouping.named()).collect();
-    let mut table = input::table(&args.pairs, &needs)?;
-    ensure!(!table.rows.is_empty(), table.error("it has no pairs"));
-    let (folder, model) = (input::folder(&args.pairs), Path::new(&args.settings.model));
-    let files = table.rows.iter().flat_map(|row| table.texts(row, &["reference", "distorted", "bitstream"]));
-    let inputs = files.map(|cell| input::locate(folder, cell)).chain([args.pairs.clone(), model.to_owned()]);
+    let earlier = args
+        .output
+        .is_file()
+        .then(|| input::table(&args.output, &["reference", "distorted", "score_low"]).ok())
+        .flatten();
+    let (mut table, folder) = pairs(&args, earlier.as_ref())?;
+    let locate = |cell: &str| input::locate(folder, cell);
+    scoring::add_sizes(&mut table, locate)?;
+    let mut jobs: Vec<Job> = table.rows.iter().map(|row| Job::new(&table, row, &args.settings, locate)).collect();
+    let clouds = jobs.iter().flat_map(Job::files).map(|source| source.path.clone());
+    let bitstreams = table.rows.iter().map(|row| locate(table.text(row, "bitstream")));
+    let inputs = clouds.chain(bitstreams).chain([args.pairs.clone(), PathBuf::from(&args.settings.model)]);
     let output = Output::new(&args.output, Kind::Results, inputs)?;
-    if let Some([i, n]) = args.shard {
-        // Runs of rows, so that a shard shares few references with others, and the outputs join in the table's order.
-        let edge = |i: u32| (table.rows.len() as u64 * u64::from(i) / u64::from(n)) as usize;
-        table.rows = table.rows[edge(i - 1)..edge(i)].to_vec();
+
+    // Runs of rows, so that a shard shares few references with others, and the outputs join in the table's order.
+    let [i, n] = args.shard.unwrap_or([1, 1]);
+    let edge = |i: u32| (jobs.len() as u64 * u64::from(i) / u64::from(n)) as usize;
+    let own = edge(i - 1)..edge(i);
+    if args.settings.peak.is_none() {
+        scoring::share_peaks(&table, &mut jobs, &own);
     }
-    complete(&mut table, folder)?;
-
-    // The built-in models are part of the program, so its file stands for them.
-    let program = std::env::current_exe().ok().and_then(|program| journal::stamp(&program));
-    let chosen = Scorer::named(&args.settings.model).map_or_else(|| journal::stamp(model), |_| Some(0));
-    let method = program.zip(chosen).map(|stamps| journal::key((stamps, format!("{:?}", args.settings))));
-    let options = args.settings.options()?;
     let mut journal = output.file().map(Journal::open).transpose()?;
-    let mut pairs: Vec<Pair> =
-        table.rows.iter().map(|row| pair(&table, row, folder, method, journal.as_ref())).collect();
-    score(&mut pairs, &options, journal.as_mut())?;
+    let (outcomes, has_errors) = score(&args, &jobs, own.clone(), journal.as_mut())?;
 
-    let outcomes: Vec<Outcome> = pairs.into_iter().filter_map(|pair| pair.outcome).collect();
-    let results = results::table(&table, &outcomes);
+    table.rows = table.rows[own].to_vec();
+    let mut results = results::table(&table, &outcomes);
+    let kept = earlier.map_or(0, |earlier| results::keep_earlier(&mut results, &earlier));
     output.write(results.to_csv())?;
-    let failed = outcomes.iter().filter(|outcome| outcome.is_err()).count();
     // After a failure the journal stays, so that the next run scores only what was mended.
-    journal.filter(|journal| failed == 0 || journal.is_empty()).map_or(Ok(()), Journal::remove)?;
+    journal.filter(|journal| !has_errors || journal.is_empty()).map_or(Ok(()), Journal::remove)?;
 
     let by = args.grouping.columns(&table);
     let summaries = summarize(&results, &by)?;
     if !output.is_stdout() && (summaries.len() < outcomes.len() || args.grouping.named().next().is_some()) {
         terminal::print(summary::readable(&by, &summaries))?;
     }
-    scoring::say_notes(table.rows.iter().map(|row| table.text(row, "distorted")), &outcomes, 8);
-    let failures = if failed > 0 { format!("; {failed} failed, as its column `error` says") } else { String::new() };
-    terminal::say(format_args!("Wrote {} to {}{failures}.", count(outcomes.len(), "pair"), args.output.display()));
-    Ok(if failed > 0 { Status::Failed } else { Status::Done })
+    findings::say_remarks(&outcomes, 8);
+    let status = args.gate.check(&results)?;
+    let failed = outcomes.iter().filter(|outcome| outcome.is_err()).count() - kept;
+    let mut done = format!("Wrote {} to {}", count(outcomes.len(), "pair"), args.output.display());
+    done.extend((failed > 0).then(|| format!("; {failed} failed, as its column `error` says")));
+    done.extend((kept > 0).then(|| format!("; {kept} could not be scored again, and kept the earlier result")));
+    terminal::say(done + ".");
+    Ok(if has_errors { Status::Failed } else { status })
 }
 
-/// Gives the known columns their usual names, and fills `bytes` from the files in `bitstream`.
-fn complete(table: &mut Table, folder: &Path) -> Result<()> {
+/// The table of pairs, and the folder that its paths start from.
+fn pairs<'a>(args: &'a Args, earlier: Option<&Table>) -> Result<(Table, &'a Path)> {
+    if args.pairs.is_dir() {
+        let mut table = folder::pairs(&args.pairs)?;
+        if let Some(missing) = args.grouping.named().find(|column| table.column(column).is_none()) {
+            return Err(table.error(format_args!("its pairs have no column \"{missing}\"")).into());
+        }
+        if let Some(earlier) = earlier.filter(|_| args.shard.is_none()) {
+            add_vanished(&mut table, earlier, &args.pairs);
+        }
+        return Ok((table, &args.pairs));
+    }
+    let needs: Vec<&str> = ["reference", "distorted"].into_iter().chain(args.grouping.named()).collect();
+    let mut table = input::table(&args.pairs, &needs)?;
+    ensure!(!table.rows.is_empty(), table.error("it has no pairs"));
     for name in KNOWN.split(' ') {
         if let Some(column) = table.column(name) {
             table.columns[column] = name.into();
         }
     }
-    let Some(bitstream) = table.column("bitstream") else { return Ok(()) };
-    if table.column(sizes::BYTES).is_some() {
-        return Ok(());
-    }
-    table.columns.push("bytes".into());
-    for row in &mut table.rows {
-        let (cell, place) = (&row.cells[bitstream], format!("{}, line {}", table.name, row.line));
-        let size = (!cell.is_empty()).then(|| fs::metadata(input::locate(folder, cell))).transpose();
-        let size = size.with_context(|| format!("{place}: cannot read the bitstream {cell}"))?;
-        ensure!(size.as_ref().is_none_or(fs::Metadata::is_file), "{place}: the bitstream {cell} is not a file");
-        row.cells.push(size.map(|size| size.len().to_string()).unwrap_or_default());
-    }
-    Ok(())
+    Ok((table, input::folder(&args.pairs)))
 }
 
-fn pair(table: &Table, row: &Row, folder: &Path, method: Option<u64>, journal: Option<&Journal>) -> Pair {
-    let source =
-        |column| Source { name: table.text(row, column).into(), path: input::locate(folder, table.text(row, column)) };
-    let (reference, distorted) = (source("reference"), source("distorted"));
-    let identity = |source: &Source| Some((source.name.clone(), journal::stamp(&source.path)?));
-    let key = method.zip(identity(&reference).zip(identity(&distorted))).map(journal::key);
-    let outcome = match ["reference", "distorted"].into_iter().find(|column| table.text(row, column).is_empty()) {
-        Some(column) => {
-            let error = table.error_at(row, format_args!("it names no {column} file")).to_string();
-            terminal::error(&error);
-            Some(Err(error))
-        }
-        None => journal.zip(key).and_then(|(journal, key)| journal.get(key)).cloned().map(Ok),
+/// Lists again the earlier pairs whose files have left the folder, so that their results are kept.
+fn add_vanished(table: &mut Table, earlier: &Table, folder: &Path) {
+    let is_there = |row: &Row, column| folder.join(earlier.text(row, column)).exists();
+    let is_whole = |row: &&Row| is_there(row, "reference") && is_there(row, "distorted");
+    // If none of its files is here, the earlier table is of another study.
+    if !earlier.rows.iter().any(|row| is_there(row, "reference") || is_there(row, "distorted")) {
+        return;
+    }
+    let vanished: Vec<&Row> =
+        earlier.rows.iter().filter(|row| !is_whole(row) && !earlier.text(row, "score").is_empty()).collect();
+    let names: BTreeSet<&str> = vanished.iter().map(|row| earlier.text(row, "distorted")).collect();
+    let is_orphan = |row: &Row| table.text(row, "reference").is_empty() && names.contains(table.text(row, "distorted"));
+    let columns: Vec<&str> = table.columns.iter().map(String::as_str).collect();
+    let again =
+        |row: &Row| Row { line: row.line, cells: earlier.texts(row, &columns).into_iter().map(String::from).collect() };
+    table.rows =
+        table.rows.iter().filter(|row| !is_orphan(row)).cloned().chain(vanished.into_iter().map(again)).collect();
+}
+
+/// The outcomes of the jobs in `own`, from the journal where it has them, and whether anything went wrong.
+fn score(
+    args: &Args,
+    jobs: &[Job],
+    own: Range<usize>,
+    mut journal: Option<&mut Journal>,
+) -> Result<(Vec<Outcome>, bool)> {
+    let heatmaps = args.heatmaps.outputs(jobs, &args.settings.model)?;
+    let method = method(args);
+    let options = args.settings.options()?;
+    let first = own.start;
+    let keys: Vec<Option<u64>> = jobs[own.clone()].iter().map(|job| key(job, method?)).collect();
+    let resume = |i: usize| {
+        let lacks_heatmap = heatmaps.get(i).is_some_and(|output| !output.file().is_some_and(Path::exists));
+        journal.as_ref()?.get(keys[i - first]?).filter(|_| !lacks_heatmap).cloned().map(Ok)
     };
-    Pair { reference, distorted, key, outcome }
+    let mut outcomes: Vec<Option<Outcome>> = own.clone().map(resume).collect();
+    let waiting: Vec<usize> = own.filter(|i| outcomes[i - first].is_none()).collect();
+    let (total, resumed) = (waiting.len(), outcomes.len() - waiting.len());
+    if resumed > 0 {
+        terminal::note(format_args!("resuming with {resumed} of {} already scored", count(outcomes.len(), "pair")));
+    }
+
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
+    let (bar, mut errors) = (ProgressBar::new(total as u64).with_style(style), Errors::default());
+    bar.enable_steady_tick(Duration::from_millis(500));
+    scoring::score(jobs, waiting.into_iter(), &args.settings, &options, |i, compared| {
+        let name = &jobs[i].distorted.name;
+        bar.set_message(terminal::plain(name));
+        bar.inc(1);
+        if let Ok(comparison) = &compared {
+            match heatmaps.get(i).map(|output| args.heatmaps.write(output, comparison)) {
+                Some(Err(error)) => drop(bar.suspend(|| errors.say(&error))),
+                _ => journal
+                    .as_mut()
+                    .zip(keys[i - first])
+                    .map_or(Ok(()), |(journal, key)| journal.add(key, &comparison.report))?,
+            }
+            // A log file gets lines in place of the bar.
+            if bar.is_hidden() {
+                terminal::say(format_args!("[{}/{total}] {name} {:.2}", bar.position(), comparison.report.score));
+            }
+        }
+        let report = compared.map(|comparison| comparison.report);
+        outcomes[i - first] = Some(report.map_err(|error| bar.suspend(|| errors.say(&error))));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    bar.finish_and_clear();
+    Ok((outcomes.into_iter().flatten().collect(), errors.any()))
 }
 
-/// Gives each pair an outcome, preparing each reference once wherever its rows stand.
-fn score(pairs: &mut [Pair], options: &Options, mut journal: Option<&mut Journal>) -> Result<()> {
-    let resumed = pairs.iter().filter(|pair| matches!(pair.outcome, Some(Ok(_)))).count();
-    if resumed > 0 {
-        terminal::note(format_args!("resuming with {resumed} of {} already scored", count(pairs.len(), "pair")));
-    }
-    let waiting: Vec<&mut Pair> = pairs.iter_mut().filter(|pair| pair.outcome.is_none()).collect();
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
-    let total = waiting.len() as u64;
-    let bar = ProgressBar::new(total).with_style(style);
-    bar.enable_steady_tick(Duration::from_millis(500));
+/// A number that changes with the program, the model or an option.
+fn method(Args { settings, heatmaps, .. }: &Args) -> Option<u64> {
+    // The built-in models are part of the program, so its file stands for them.
+    let program = journal::stamp(&std::env::current_exe().ok()?)?;
+    let model = if Scorer::named(&settings.model).is_some() { 0 } else { journal::stamp(Path::new(&settings.model))? };
+    Some(journal::key((program, env!("CARGO_PKG_VERSION"), model, format!("{settings:?} {heatmaps:?}"))))
+}
 
-    for (_, group) in grouped(waiting, |pair| pair.reference.name.clone()) {
-        let (sources, slots): (Vec<_>, Vec<_>) =
-            group.into_iter().map(|pair| ((&pair.reference, &pair.distorted), (pair.key, &mut pair.outcome))).unzip();
-        let distorted: Vec<&Source> = sources.iter().map(|(_, distorted)| *distorted).collect();
-        let failure = |error: anyhow::Error| {
-            bar.suspend(|| terminal::error(format_args!("{error:#}")));
-            format!("{error:#}")
-        };
-        let mut series = Series::new(sources[0].0, &distorted).map_err(failure);
-        for (source, (key, slot)) in distorted.iter().zip(slots) {
-            bar.set_message(terminal::plain(&source.name));
-            let outcome = series
-                .as_mut()
-                .map_err(|error| error.clone())
-                .and_then(|series| series.score_next(options).map(|comparison| comparison.report).map_err(failure));
-            if let (Some(journal), Some(key), Ok(figures)) = (&mut journal, key, &outcome) {
-                journal.add(key, figures)?;
-            }
-            bar.inc(1);
-            // A log file gets lines in place of the bar.
-            if let (true, Ok(figures)) = (bar.is_hidden(), &outcome) {
-                terminal::say(format_args!("[{}/{total}] {} {:.2}", bar.position(), source.name, figures.score));
-            }
-            *slot = Some(outcome);
-        }
-    }
-    bar.finish_and_clear();
-    Ok(())
+/// A job's place in the journal. `None` if there is no telling whether its files have changed.
+fn key(job: &Job, method: u64) -> Option<u64> {
+    let files: Option<Vec<_>> = job.files().map(|source| Some((&source.name, journal::stamp(&source.path)?))).collect();
+    Some(journal::key((method, files?, job.peak.map(f64::to_bits))))
 }

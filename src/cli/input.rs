@@ -74,12 +74,32 @@ pub fn folder(table: &Path) -> &Path {
     table.parent().filter(|_| table.is_file() && table != Path::new("/dev/stdin")).unwrap_or(Path::new(""))
 }
 
-/// The file that a table's cell names, whichever way its slashes lean.
+/// The file that a table's cell names: a path with either slash, or an address from a test's plan.
 pub fn locate(folder: &Path, cell: &str) -> PathBuf {
     let on_a_drive = cell.get(1..3).is_some_and(|start| [":\\", ":/"].contains(&start));
     if on_a_drive {
         return cell.into();
     }
-    let as_written = folder.join(cell);
-    if cell.contains('\\') && !as_written.exists() { folder.join(cell.replace('\\', "/")) } else { as_written }
+    let (as_written, as_path) = (folder.join(cell), folder.join(cell.replace('\\', "/")));
+    if as_written.exists() {
+        return as_written;
+    }
+    if as_path.exists() { as_path } else { at_address(folder, cell).filter(|file| file.exists()).unwrap_or(as_path) }
+}
+
+/// Where a server of `folder` has the file at an address.
+fn at_address(folder: &Path, address: &str) -> Option<PathBuf> {
+    let address = address.split(['?', '#']).next()?;
+    let path = address.split_once("://").map_or(Some(address), |(_, rest)| Some(&rest[rest.find('/')?..]))?;
+    let path = percent_encoding::percent_decode_str(path).decode_utf8().ok()?;
+    if !path.starts_with('/') || Path::new(&*path).exists() {
+        return Some(folder.join(&*path));
+    }
+    // The site's root may lie above the folder. Or only the folder was copied, and the address's start is not here.
+    let parts: Vec<&str> = path[1..].split('/').collect();
+    let own = std::path::absolute(folder.join(".")).ok()?;
+    let above = own.ancestors().map(|root| root.join(&path[1..])).find(|file| file.exists());
+    above.or_else(|| {
+        (0..parts.len()).find(|&at| own.join(parts[at]).exists()).map(|at| folder.join(parts[at..].join("/")))
+    })
 }

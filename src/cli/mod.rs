@@ -3,6 +3,8 @@
 mod batch;
 mod bd_rate;
 mod evaluate;
+mod findings;
+mod folder;
 mod info;
 pub(crate) mod input;
 mod journal;

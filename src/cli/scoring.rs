@@ -1,30 +1,36 @@
-//! What `score` and `batch` share: the order in which files are read and compared.
+//! What `score` and `batch` share: a table of pairs as jobs, and the order in which files are read and compared.
 
-use std::path::PathBuf;
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::settings::Settings;
+use super::{input, terminal};
 use crate::cloud::Cloud;
+use crate::features::metrics::default_peak;
 use crate::parallel;
 use crate::report::{Comparison, Options, Prepared, Reference};
-use crate::study::grouped;
-use crate::study::results::Outcome;
-use anyhow::{Context, Result};
-
-use super::{input, terminal};
+use crate::study::{grouped, results, sizes};
+use crate::table::{Row, Table};
 
 /// A cloud's file, and its name as the user wrote it.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Source {
     pub name: String,
     pub path: PathBuf,
 }
 
-/// One reference and its distorted files.
-///
-/// Each file is read and prepared during the work on the one before it, and no sooner, so that every core is busy and
-/// memory does not grow with the number of files.
-pub struct Series<'a> {
-    reference: Reference,
-    waiting: &'a [&'a Source],
-    ahead: Option<Result<Prepared>>,
+/// One pair to score.
+pub struct Job {
+    pub reference: Source,
+    pub normals: Option<Source>,
+    pub distorted: Source,
+    /// The peak of its sequence, if it is a frame of one.
+    pub peak: Option<f64>,
+    /// Why its row makes no pair.
+    pub flaw: Option<String>,
 }
 
 impl Source {
@@ -33,50 +39,161 @@ impl Source {
     }
 }
 
-impl<'a> Series<'a> {
-    /// Fails only for the reference.
-    pub fn new(reference: &Source, distorted: &'a [&'a Source]) -> Result<Self> {
-        let (original, first) = parallel::join(|| reference.read(), || distorted.first().map(|first| first.read()));
-        let original = original?;
-        let convention = original.convention();
-        let prepare = |cloud: Result<Cloud>| {
-            let mut cloud = cloud?;
-            cloud.adopt(&convention);
-            Ok(Prepared::new(cloud)?)
+impl Job {
+    /// The pair in a row, whose cells `locate` turns into paths.
+    pub fn new(table: &Table, row: &Row, settings: &Settings, locate: impl Fn(&str) -> PathBuf) -> Self {
+        let source = |column| Source { name: table.text(row, column).into(), path: locate(table.text(row, column)) };
+        let (reference, distorted) = (source("reference"), source("distorted"));
+        let for_all = settings.normals.clone().map(|path| Source { name: path.display().to_string(), path });
+        let normals = Some(source("normals")).filter(|normals| !normals.name.is_empty()).or(for_all);
+        let flaw = match (reference.name.is_empty(), distorted.name.is_empty()) {
+            (_, true) => Some(table.error_at(row, "it names no distorted file").to_string()),
+            (true, false) => Some(format!("{} has no reference", distorted.name)),
+            (false, false) => None,
         };
-        let (reference, ahead) = parallel::join(|| Reference::new(original), || first.map(prepare));
-        Ok(Self { reference: reference?, waiting: distorted, ahead })
+        Self { reference, normals, distorted, peak: None, flaw }
     }
 
-    /// Scores the next distorted file. Call it once for each.
-    pub fn score_next(&mut self, options: &Options) -> Result<Comparison> {
-        let source = self.waiting.split_off_first().context("every file is scored")?;
-        let reference = &self.reference;
-        let load = |source: &&Source| Ok(reference.prepare(source.read()?, options)?);
-        let current = self.ahead.take().unwrap_or_else(|| load(source));
-        let compare =
-            || reference.compare_prepared(current?, options).with_context(|| format!("cannot score {}", source.name));
-        let scored;
-        (scored, self.ahead) = parallel::join(compare, || self.waiting.first().map(load));
-        scored
+    pub fn files(&self) -> impl Iterator<Item = &Source> {
+        [&self.reference, &self.distorted].into_iter().chain(&self.normals)
     }
 }
 
-/// Says up to `most` different notes, each once, and names its files unless it holds for all that were scored.
-pub fn say_notes<'a>(files: impl Iterator<Item = &'a str>, outcomes: &[Outcome], most: usize) {
-    let scored: Vec<_> =
-        files.zip(outcomes).filter_map(|(file, outcome)| Some((file, outcome.as_ref().ok()?))).collect();
-    let notes = scored.iter().flat_map(|(file, figures)| figures.notes.iter().map(move |note| (note, *file)));
-    let mut notes = grouped(notes, |(note, _)| *note);
-    notes.sort_by_key(|(_, files)| std::cmp::Reverse(files.len()));
-    for (note, files) in notes.iter().take(most) {
-        terminal::note(match files[..] {
-            _ if files.len() == scored.len() => note.to_string(),
-            [(_, only)] => format!("{only}: {note}"),
-            _ => format!("{} and {} more: {note}", files[0].1, files.len() - 1),
+/// Fills the empty cells of `bytes` from the files in `bitstream`, and from decodes that are Draco files.
+pub fn add_sizes(table: &mut Table, locate: impl Fn(&str) -> PathBuf) -> Result<()> {
+    let mut found = Vec::new();
+    for row in &table.rows {
+        let [bitstream, distorted] = ["bitstream", "distorted"].map(|column| table.text(row, column));
+        let is_draco = Path::new(distorted).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("drc"));
+        found.push(match sizes::read(table, row).map(|sizes| sizes.total) {
+            Ok(None) if !bitstream.is_empty() => {
+                let unreadable = || table.error_at(row, format_args!("cannot read the bitstream {bitstream}"));
+                let file = fs::metadata(locate(bitstream)).with_context(unreadable)?;
+                ensure!(file.is_file(), table.error_at(row, format_args!("the bitstream {bitstream} is not a file")));
+                Some(file.len())
+            }
+            Ok(None) if is_draco => fs::metadata(locate(distorted)).ok().map(|file| file.len()),
+            _ => None,
         });
     }
-    if notes.len() > most {
-        terminal::note(format_args!("the column `notes` has {} more", notes.len() - most));
+    if table.column("bytes").is_none() && (table.column("bitstream").is_some() || found.iter().any(Option::is_some)) {
+        table.columns.push("bytes".into());
+        table.rows.iter_mut().for_each(|row| row.cells.push(String::new()));
+    }
+    let Some(column) = table.column("bytes") else { return Ok(()) };
+    for (row, bytes) in table.rows.iter_mut().zip(found) {
+        if let Some(bytes) = bytes {
+            row.cells[column] = bytes.to_string();
+        }
+    }
+    Ok(())
+}
+
+/// Gives the frames of each sequence the largest of their peaks, so that D1 does not jump as the subject moves.
+///
+/// `jobs` are those of the table's rows. Only sequences with a row in `wanted` are read.
+pub fn share_peaks(table: &Table, jobs: &mut [Job], wanted: &std::ops::Range<usize>) {
+    let has_frames = table.column("frame|rate").is_some();
+    let sequence = |&i: &usize| {
+        let row = &table.rows[i];
+        (table.text(row, "study"), table.text(row, if has_frames { "sequence|content" } else { "sequence" }))
+    };
+    for ((_, name), rows) in grouped(0..jobs.len(), sequence) {
+        let frames = grouped(&rows, |&&i| jobs[i].reference.path.clone());
+        let is_sequence = frames.len() > 1 && (!name.is_empty() || table.column("frame").is_some());
+        if !is_sequence || !rows.iter().any(|row| wanted.contains(row)) {
+            continue;
+        }
+        // A pipe can be read only once, and a frame that cannot be read fails later with its own message.
+        let peak_of = |(path, _): &(PathBuf, _)| Some(default_peak(&path.is_file().then(|| input::cloud(path))?.ok()?));
+        let peak = frames.iter().filter_map(peak_of).reduce(f64::max);
+        rows.iter().for_each(|&i| jobs[i].peak = peak);
+    }
+}
+
+/// Scores the `chosen` jobs, and gives `take` each one's place and result. Each reference is prepared once.
+///
+/// Only one distorted cloud is held at a time, so that a series needs no more memory than a pair.
+pub fn score(
+    jobs: &[Job],
+    chosen: impl Iterator<Item = usize>,
+    settings: &Settings,
+    options: &Options,
+    mut take: impl FnMut(usize, Result<Comparison>) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    for (_, series) in grouped(chosen, |&i| (&jobs[i].reference, &jobs[i].normals, &jobs[i].flaw)) {
+        let (reference, mut first) = match start(&jobs[series[0]], settings, options) {
+            Ok((reference, first)) => (Ok(reference), first),
+            Err(error) => (Err(format!("{error:#}")), None),
+        };
+        for i in series {
+            let compared = match &reference {
+                Ok(reference) => compare(reference, &jobs[i], first.take(), options),
+                Err(message) => Err(anyhow!("{message}")),
+            };
+            if take(i, compared)?.is_break() {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Prepares a job's reference, and beside it the distorted cloud, unless that must first be aligned to it.
+fn start(job: &Job, settings: &Settings, options: &Options) -> Result<(Reference, Option<Result<Prepared>>)> {
+    ensure!(job.flaw.is_none(), job.flaw.clone().unwrap_or_default());
+    let (original, first) = parallel::join(|| job.reference.read(), || (!options.align).then(|| job.distorted.read()));
+    let mut original = original?;
+    if let Some(bits) = settings.color_bits {
+        original.set_color_bits(bits);
+    }
+    if let Some(normals) = &job.normals {
+        original.take_normals(&normals.read()?)?;
+    }
+    let convention = original.convention();
+    let prepare = |cloud: Result<Cloud>| {
+        let mut cloud = cloud?;
+        cloud.adopt(&convention);
+        Ok(Prepared::new(cloud)?)
+    };
+    let (reference, first) = parallel::join(|| Reference::new(original), || first.map(prepare));
+    Ok((reference?, first))
+}
+
+fn compare(
+    reference: &Reference,
+    job: &Job,
+    prepared: Option<Result<Prepared>>,
+    options: &Options,
+) -> Result<Comparison> {
+    let prepared = prepared.unwrap_or_else(|| Ok(reference.prepare(job.distorted.read()?, options)?))?;
+    let compared = reference.compare_prepared(prepared, options);
+    let mut comparison = match compared {
+        Err(error) if error.file().is_none() => {
+            return Err(error).context(format!("cannot score {}", job.distorted.name));
+        }
+        compared => compared?,
+    };
+    if let Some(peak) = job.peak {
+        results::set_sequence_peak(&mut comparison.report, peak);
+    }
+    Ok(comparison)
+}
+
+/// Says each error once, since a reference that cannot be read fails all of its pairs.
+#[derive(Default)]
+pub struct Errors(std::collections::BTreeSet<String>);
+
+impl Errors {
+    pub fn say(&mut self, error: &anyhow::Error) -> String {
+        let message = format!("{error:#}");
+        if self.0.insert(message.clone()) {
+            terminal::error(&message);
+        }
+        message
+    }
+
+    pub fn any(&self) -> bool {
+        !self.0.is_empty()
     }
 }

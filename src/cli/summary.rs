@@ -13,7 +13,7 @@ Examples:
   pointgrade summary results.csv
   pointgrade summary results.csv --group-by sequence,qp --csv";
 
-/// Give the mean, worst and 5th percentile of the scores in each group of rows, such as a sequence's frames
+/// Sum up each group of rows, such as a sequence's frames: the mean and worst score, and the mean PSNRs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -63,10 +63,12 @@ pub fn readable(by: &[&str], summaries: &[Summary]) -> String {
 }
 
 fn rows(by: &[&str], summaries: &[Summary], show: fn(Option<f64>) -> String) -> Vec<Vec<String>> {
-    let header = by.iter().chain(&["scored", "failed", "mean", "worst", "p5"]).map(|name| name.to_string()).collect();
-    let row = |Summary { key, scored, failed, scores }: &Summary| {
-        let figures = [0, 1, 2].map(|i| show(scores.map(|scores| scores[i])));
-        key.iter().map(|cell| cell.to_string()).chain([scored, failed].map(usize::to_string)).chain(figures).collect()
+    let figures = ["scored", "failed", "mean", "worst", "p5"].into_iter().chain(summary::PSNRS);
+    let header = by.iter().copied().chain(figures).chain(["worst_frame"]).map(String::from).collect();
+    let row = |Summary { key, scored, failed, scores, psnrs, worst }: &Summary| {
+        let figures = [0, 1, 2].map(|i| scores.map(|scores| scores[i])).into_iter().chain(*psnrs).map(show);
+        let counts = [scored, failed].map(usize::to_string);
+        key.iter().map(|cell| cell.to_string()).chain(counts).chain(figures).chain([worst.to_string()]).collect()
     };
     [header].into_iter().chain(summaries.iter().map(row)).collect()
 }

@@ -11,7 +11,7 @@ use std::io::Write;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::study::bd_rate::{self, Point};
+use crate::study::bd_rate;
 
 #[global_allocator]
 static ALLOCATOR: crate::memory::Allocator = crate::memory::Allocator;
@@ -34,13 +34,8 @@ mod _core {
 /// Each curve is a list of (rate, quality).
 #[pyfunction(name = "bd_rate")]
 fn bd_rate_of(anchor: Vec<(f64, f64)>, test: Vec<(f64, f64)>) -> PyResult<f64> {
-    let curve = |codec: &'static str, points: Vec<(f64, f64)>| {
-        points.into_iter().map(move |(rate, quality)| Point { codec: codec.into(), rate, quality: Some(quality) })
-    };
-    let points: Vec<Point> = curve("the anchor", anchor).chain(curve("the codec", test)).collect();
-    let outcome = bd_rate::against("the anchor", &points).pop();
-    let (percent, reason) = outcome.map(|outcome| (outcome.percent, outcome.reason)).unwrap_or_default();
-    percent.ok_or_else(|| PyValueError::new_err(reason.unwrap_or("the codec has no points".into())))
+    let found = bd_rate::between(&anchor, &test);
+    found.percent.ok_or_else(|| PyValueError::new_err(found.reason.unwrap_or_default()))
 }
 
 /// Runs a command line as the program does. It is for a process that does nothing else.

@@ -1,69 +1,263 @@
-//! Tables, curves and BD-rates for the page.
+//! The page's study: its pairs, its plots and its table of results.
 
-use serde::Deserialize;
-use serde_wasm_bindgen::{from_value, to_value};
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::from_value;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::study::bd_rate::{self, Point};
-use crate::study::results;
-use crate::study::sizes;
-use crate::table::{self, Table};
+use crate::report::Report;
+use crate::study::bd_rate::{self, BdRate};
+use crate::study::curves::{self, Better, Measurement};
+use crate::study::results::{self, Outcome};
+use crate::study::{
+    self, Edit, GivenFile, Listing, Original, Pair, Place, Question, grouped, kinds, measurements, plot, sizes,
+};
+use crate::table;
 
-#[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = r#"
-export interface RatePoint { codec: string; rate: number; quality: number | null }
-export interface BdRate { codec: string; percent?: number; overlap?: number; reason?: string }
-export interface Size { file: string; codec?: string; bytes?: number }
-export interface ResultRow { reference: string; distorted: string; codec?: string; bytes?: number; report?: object; error?: string }
-"#;
-
-#[derive(Deserialize)]
-struct ResultRow {
-    reference: String,
-    distorted: String,
-    codec: Option<String>,
-    bytes: Option<f64>,
-    report: Option<crate::report::Report>,
-    error: Option<String>,
-}
-
-/// Each decode's codec and size, from a table.
-#[wasm_bindgen(unchecked_return_type = "Size[]")]
-pub fn read_sizes(name: &str, bytes: &[u8]) -> Result<JsValue, JsError> {
-    Ok(to_value(&sizes::read(name, bytes)?)?)
-}
-
-/// Each other codec against `anchor`.
-#[wasm_bindgen(unchecked_return_type = "BdRate[]")]
-pub fn bd_rates(
-    #[wasm_bindgen(unchecked_param_type = "RatePoint[]")] points: JsValue,
-    anchor: &str,
-) -> Result<JsValue, JsError> {
-    Ok(to_value(&bd_rate::against(anchor, &from_value::<Vec<Point>>(points)?))?)
-}
-
-/// One codec's curve to draw.
-#[wasm_bindgen(unchecked_return_type = "[rate: number, quality: number][]")]
-pub fn rate_curve(#[wasm_bindgen(unchecked_param_type = "RatePoint[]")] points: JsValue) -> Result<JsValue, JsError> {
-    Ok(to_value(&bd_rate::curve(&from_value::<Vec<Point>>(points)?))?)
-}
-
-/// The table that `pointgrade batch` would write for these rows.
+/// One state of a study. Each change gives a new one, and so the old one is its undo.
 #[wasm_bindgen]
-pub fn results_csv(#[wasm_bindgen(unchecked_param_type = "ResultRow[]")] rows: JsValue) -> Result<String, JsError> {
-    let (mut cells, mut outcomes) = (Vec::new(), Vec::new());
-    for row in from_value::<Vec<ResultRow>>(rows)? {
-        let bytes = row.bytes.map(|bytes| bytes.to_string());
-        cells.push(vec![row.reference, row.distorted, row.codec.unwrap_or_default(), bytes.unwrap_or_default()]);
-        outcomes.push(row.report.ok_or_else(|| row.error.unwrap_or_else(|| "not scored".into())));
+#[derive(Default)]
+pub struct Study {
+    study: study::Study,
+    references: Vec<Original>,
+    pairs: Vec<Pair>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Overview {
+    references: Vec<Original>,
+    pairs: Vec<Pair>,
+    question: Option<Question>,
+    loose_ends: Vec<String>,
+    has_typed_values: bool,
+}
+
+/// The tables of one drop.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Listings(Vec<Listing>);
+
+/// The reports of a study's pairs, by the pairs' keys. Plots are drawn often, so the reports cross only once.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Reports(HashMap<u32, Outcome>);
+
+#[derive(Deserialize, Tsify)]
+pub struct PlotRequest {
+    metric: String,
+    content: String,
+    anchor: String,
+    open: Option<u32>,
+    width: f64,
+    ink: String,
+    paper: String,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Rates {
+    svg: Option<String>,
+    /// How many scored decodes of this content have no point.
+    left_out: usize,
+    /// For every content, and then the means.
+    bd_rates: Vec<ShownRate>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct ShownRate {
+    has_little_overlap: bool,
+
+    rate: BdRate,
+}
+
+#[wasm_bindgen]
+impl Listings {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
     }
-    let mut pairs = Table::new(["reference", "distorted", "codec", "bytes"], cells);
-    pairs.drop_empty_columns(|name| ["codec", "bytes"].contains(&name));
-    Ok(results::table(&pairs, &outcomes).to_csv())
+
+    /// Reads a table. Returns false for one of results that merely lies in a folder, whose sizes may be out of date.
+    pub fn read(&mut self, id: u32, path: &str, bytes: &[u8]) -> Result<bool, JsError> {
+        let listing = Listing::read(id, path, bytes)?;
+        let is_wanted = !(listing.is_results && path.contains('/'));
+        self.0.extend(is_wanted.then_some(listing));
+        Ok(is_wanted)
+    }
+}
+
+#[wasm_bindgen]
+impl Reports {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn set(&mut self, key: u32, json: &str) -> Result<(), JsError> {
+        self.0.insert(key, Ok(serde_json::from_str(json)?));
+        Ok(())
+    }
+
+    pub fn fail(&mut self, key: u32, message: String) {
+        self.0.insert(key, Err(message));
+    }
+
+    pub fn forget(&mut self, key: u32) {
+        self.0.remove(&key);
+    }
+}
+
+#[wasm_bindgen]
+impl Study {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The study with these files and tables. `undefined` if none of them is of use.
+    pub fn with_files(
+        &self,
+        files: Vec<Ts<GivenFile>>,
+        listings: Listings,
+        place: Ts<Place>,
+    ) -> Result<Option<Study>, JsError> {
+        let (mut study, has_tables) = (self.study.clone(), !listings.0.is_empty());
+        let files = files.iter().map(Ts::to_rust).collect::<Result<_, _>>()?;
+        let used = study.add(files, listings.0, place.to_rust()?);
+        Ok((used > 0 || has_tables).then(|| Self::of(study)))
+    }
+
+    pub fn with_edit(&self, edit: Ts<Edit>) -> Result<Study, JsError> {
+        let mut study = self.study.clone();
+        study.edit(edit.to_rust()?);
+        Ok(Self::of(study))
+    }
+
+    pub fn overview(&self) -> Result<Ts<Overview>, JsError> {
+        let overview = Overview {
+            references: self.references.clone(),
+            pairs: self.pairs.clone(),
+            question: self.study.question(),
+            loose_ends: self.study.loose_ends(&self.pairs),
+            has_typed_values: self.study.has_typed_values(),
+        };
+        Ok(overview.into_ts()?)
+    }
+
+    /// One content's curves, and every content's BD-rates.
+    pub fn rates(&self, reports: &Reports, request: Ts<PlotRequest>) -> Result<Ts<Rates>, JsError> {
+        let request = request.to_rust()?;
+        let mut all = self.measurements(reports, &request.metric);
+        let scored = all.iter().filter(|one| one.content == request.content && one.reference_points.is_some()).count();
+        all.retain(|one| !one.codec.is_empty() && one.sizes != sizes::Sizes::default());
+        let part = measurements::part(&request.metric, &all);
+        let charts =
+            curves::charts(&all, part, measurements::better_by_name(&request.metric).unwrap_or(Better::Higher));
+        let mut rates: Vec<BdRate> = charts.iter().flat_map(|chart| bd_rate::against(&request.anchor, chart)).collect();
+        rates.extend(bd_rate::means(&rates));
+
+        let shown = charts.iter().find(|chart| chart.content == request.content);
+        let points = shown.iter().flat_map(|chart| &chart.curves).flat_map(|curve| &curve.points);
+        let drawn: usize = points.map(|point| point.ids.len()).sum();
+        let svg = shown.filter(|_| drawn > 0).map(|chart| {
+            let panel = plot::rates(chart, &request.metric, part, None, &self.codecs(), &request.style());
+            plot::svg(&[panel], "Quality against rate, by codec", &request.style())
+        });
+        let bd_rates = rates.into_iter().map(|rate| ShownRate { has_little_overlap: rate.has_little_overlap(), rate });
+        Ok(Rates { svg, left_out: scored.saturating_sub(drawn), bd_rates: bd_rates.collect() }.into_ts()?)
+    }
+
+    /// The plot of one sequence's quality over its frames.
+    pub fn frames(&self, reports: &Reports, request: Ts<PlotRequest>) -> Result<String, JsError> {
+        let request = request.to_rust()?;
+        let mut all = self.measurements(reports, &request.metric);
+        all.retain(|one| one.content == request.content);
+        let panel = plot::frames(&all, &request.metric, &self.codecs(), &request.style());
+        Ok(plot::svg(&[panel], "Quality over frames, by codec and rate", &request.style()))
+    }
+
+    /// The table that `pointgrade batch` would write, for every pair or for one.
+    pub fn csv(&self, reports: &Reports, only: Option<u32>) -> String {
+        let pairs: Vec<Pair> =
+            self.pairs.iter().filter(|pair| only.is_none_or(|key| key == pair.key)).cloned().collect();
+        let outcome = |pair: &Pair| reports.0.get(&pair.key).cloned().unwrap_or_else(|| Err("not scored".into()));
+        let outcomes: Vec<Outcome> = pairs.iter().map(outcome).collect();
+        results::table(&results::pairs_table(&self.references, &pairs), &outcomes).to_csv()
+    }
+}
+
+impl Study {
+    fn of(study: study::Study) -> Self {
+        Self { references: study.references(), pairs: study.pairs(), study }
+    }
+
+    fn codecs(&self) -> Vec<&str> {
+        grouped(&self.pairs, |pair| pair.codec.as_str()).into_iter().map(|(codec, _)| codec).collect()
+    }
+
+    fn measurements(&self, reports: &Reports, metric: &str) -> Vec<Measurement> {
+        let measure = |pair: &Pair| {
+            let report = reports.0.get(&pair.key).and_then(|outcome| outcome.as_ref().ok());
+            Measurement {
+                id: pair.key,
+                content: pair.content.clone(),
+                frame: pair.frame.or(pair.reference.map(f64::from)).unwrap_or_default().to_string(),
+                codec: pair.codec.clone(),
+                rate: pair.rate.clone(),
+                sizes: pair.sizes,
+                reference_points: report.map(|report| report.reference.points as f64),
+                quality: report
+                    .and_then(|report| if metric == "score" { Some(report.score) } else { report.metrics.get(metric) }),
+            }
+        };
+        self.pairs.iter().filter(|pair| pair.reference.is_some()).map(measure).collect()
+    }
+}
+
+impl PlotRequest {
+    fn style(&self) -> plot::Style<'_> {
+        plot::Style { width: self.width.max(200.0), ink: &self.ink, paper: &self.paper, open: self.open }
+    }
+}
+
+/// How many of a file's first bytes [`holds_points`] needs. None, if its name says enough.
+#[wasm_bindgen]
+pub fn telling_bytes(path: &str) -> usize {
+    if kinds::needs_a_look(path) { kinds::START_BYTES } else { 0 }
+}
+
+#[wasm_bindgen]
+pub fn holds_points(path: &str, start: &[u8]) -> bool {
+    kinds::holds_points(path, start)
+}
+
+#[wasm_bindgen]
+pub fn bits_per_point(bytes: f64, reference_points: f64) -> f64 {
+    sizes::bits_per_point(bytes, reference_points)
+}
+
+/// The Draco position bits worth trying for a cloud of so many points.
+#[wasm_bindgen]
+pub fn draco_ladder(points: usize) -> Vec<u8> {
+    crate::shrink::ladder(points)
+}
+
+/// A frame's report with the peak of its sequence. Both are JSON.
+#[wasm_bindgen]
+pub fn with_sequence_peak(json: &str, peak: f64) -> Result<String, JsError> {
+    let mut report: Report = serde_json::from_str(json)?;
+    results::set_sequence_peak(&mut report, peak);
+    Ok(serde_json::to_string(&report)?)
 }
 
 /// CSV text in which a spreadsheet finds no formula.
 #[wasm_bindgen]
 pub fn write_table(#[wasm_bindgen(unchecked_param_type = "string[][]")] rows: JsValue) -> Result<String, JsError> {
     Ok(table::write(from_value::<Vec<Vec<String>>>(rows)?))
+}
+
+#[wasm_bindgen]
+pub fn max_table_bytes() -> usize {
+    table::MAX_BYTES
 }

@@ -20,14 +20,19 @@ test("a dropped pair gets the command line's score, interval, metrics and notes"
   const result = scored(pair.reference, pair.distorted);
   await expectScore(page, result);
   const verdict = page.locator("grade-verdict");
+  const details = page.locator("grade-details");
   await expect(verdict.locator(".grade")).toHaveText(
     ["Bad", "Poor", "Fair", "Good", "Excellent"][Math.round(result.score) - 1],
   );
   await expect(verdict).toContainText(result.interval.map((end) => end.toFixed(1)).join(" to "));
   for (const name of ["d1", "d2", "y", "cb", "cr"])
-    await expect(verdict).toContainText(result.metrics[`${name}_psnr`].toFixed(2));
-  await expect(verdict).toContainText(`Peak ${Number(result.metrics.peak.toPrecision(6))}`);
-  await expect(verdict.getByRole("listitem")).toHaveText(result.notes);
+    await expect(details).toContainText(result.metrics[`${name}_psnr`].toFixed(2));
+  await expect(details).toContainText(`Peak ${Number(result.metrics.peak.toPrecision(6))}`);
+  await expect(details.getByText("F-score", { exact: true })).toBeHidden();
+  for (const fold of [/^More metrics/, /^Notes/]) await details.getByText(fold).click();
+  await expect(details.locator(".further")).toContainText(result.metrics.f_score.toFixed(4));
+  await expect(page.locator(":is(.faults p, .notes li)")).toHaveText(result.notes);
+  expect([await viewed(page, "map"), await viewed(page, "layout")]).toEqual(["quality", "color-and-map"]);
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
@@ -47,6 +52,7 @@ test("files come one at a time, and swap roles", async ({ page, write }) => {
   await expect(page.getByText("Now add the distorted cloud.")).toBeVisible();
   await pick(page, part);
   await expectScore(page, scored(whole, part));
+  await expect(page.getByText("The names do not say which cloud is the original.")).toBeVisible();
   await button(page, "Swap reference and distorted").click();
   await expect(button(page, "Reference b.ply")).toBeVisible();
   await expect(page.getByText("6,000 points against 3,000")).toBeVisible();
@@ -54,7 +60,9 @@ test("files come one at a time, and swap roles", async ({ page, write }) => {
   await pickWith(page, "Reference b.ply", whole.path);
   await expectScore(page, { score: 5 });
   await button(page, "Start over").click();
-  await expect(page.getByText("Drop PLY files here")).toBeVisible();
+  await expect(page.getByText("Drop point clouds here")).toBeVisible();
+  await button(page, "Undo").click();
+  await expectScore(page, { score: 5 });
 });
 
 test("no old score stands while a new one is computed, which can be canceled", async ({ page, pair, write }) => {
@@ -67,6 +75,8 @@ test("no old score stands while a new one is computed, which can be canceled", a
   await pick(page, next);
   await expect(page.getByRole("progressbar", { name: "Scoring" })).toBeVisible();
   await expect(page.getByTestId("score")).toHaveCount(0);
+  await expect(page.locator("point-grade")).toBeHidden();
+  await expect(page.getByText("No region differs.")).toHaveCount(0);
   await button(page, "Cancel").click();
   await workers.release();
   await expect(page.getByText("Canceled.")).toBeVisible();
@@ -115,7 +125,7 @@ test("a model is chosen or loaded, the peak is set, and a damaged model costs no
   const mine = write("mine.json", readFileSync("models/local.json"));
   await pickWith(page, "Load a model file", mine.path);
   const result = scored(reference, distorted, "--model", mine.path, "--peak", "1023");
-  await page.getByLabel("Peak").fill("1023");
+  await page.getByLabel("Peak", { exact: true }).fill("1023");
   await page.keyboard.press("Enter");
   await expect(page.locator(".metrics")).toContainText(result.metrics.d1_psnr.toFixed(2));
   await expectScore(page, result);
@@ -123,6 +133,69 @@ test("a model is chosen or loaded, the peak is set, and a damaged model costs no
   await pick(page, write("damaged.json", "{"));
   await expect(page.getByRole("alert")).toContainText("damaged.json");
   await expectScore(page, result);
+
+  // The model that was loaded stays, whatever becomes of its file.
+  write("mine.json", readFileSync("models/patch.json"));
+  await page.getByLabel("Peak", { exact: true }).fill("511");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Peak 511")).toBeVisible();
+  await expectScore(page, result);
+
+  await button(page, "Start over").click();
+  await pick(page, reference, distorted);
+  await expect(page.getByText("Model: default · Peak: automatic")).toBeVisible();
+});
+
+test("a foreign file is named, and the good result stays", async ({ page, pair, write }) => {
+  await visit(page);
+  await pick(page, pair.reference, pair.distorted);
+  await inspected(page);
+  for (const foreign of [write("photo.jpg", "\xff\xd8\xff"), write("other/distorted.ply", "<html></html>")]) {
+    await pick(page, foreign);
+    await expect(page.getByRole("alert")).toContainText(foreign.path.split("/").at(-1));
+    await expectScore(page, scored(pair.reference, pair.distorted));
+    await expect(page.locator("tbody tr")).toHaveCount(0);
+  }
+});
+
+test("a fault stands by the score, with the setting that answers it", async ({ page, pair, write }) => {
+  const bare = write("bare_dec.ply", ply(sphere().map((point) => point.slice(0, 3))));
+  await visit(page);
+  await pick(page, pair.reference, bare);
+  await expect(page.getByRole("list", { name: "Faults" })).toContainText(
+    scored(pair.reference, bare).faults[0].message,
+  );
+  await button(page, "Judge geometry alone").click();
+  await expectScore(page, scored(pair.reference, bare, "--ignore", "color"));
+  await page.getByLabel("Screen").fill("300");
+  await page.keyboard.press("Enter");
+  await expect
+    .poll(async () => (await viewed(page, "result"))?.settings)
+    .toMatchObject({ ignore: ["color"], screen: 300 });
+});
+
+test("one cloud is compressed to a ladder, whose files score as shown", async ({ page, pair, write }) => {
+  await visit(page);
+  await pick(page, pair.reference);
+  await button(page, "Compress").click();
+  await expect(page.getByText("6 of 6 scored")).toBeVisible();
+  await expect(page.locator(".chart .point")).toHaveCount(6);
+  const row = page.locator("tbody tr").nth(2);
+  const [download] = await Promise.all([page.waitForEvent("download"), row.getByTitle("Download").click()]);
+  const bytes = readFileSync(await download.path());
+  await expect(row.getByLabel(/^Bytes/)).toHaveValue(String(bytes.length));
+  await expect(row).toContainText(scored(pair.reference, write("rung.drc", bytes)).score.toFixed(2));
+});
+
+test("the export menu stays on the screen", async ({ page, pair }) => {
+  await visit(page);
+  await pick(page, pair.reference, pair.distorted);
+  await button(page, "Export").click();
+  for (const width of [340, 760, 1120]) {
+    await page.setViewportSize({ width, height: 700 });
+    const box = await page.locator(".dropdown").boundingBox();
+    expect([box.x >= 0, box.x + box.width <= width]).toEqual([true, true]);
+  }
 });
 
 test("the sample works with one click, and more damage scores lower", async ({ page }) => {

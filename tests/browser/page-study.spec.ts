@@ -46,13 +46,14 @@ test("a dropped folder fills a table that sorts, and a bad file spoils only its 
   );
 
   await inspected(page);
+  await page.getByRole("radio", { name: "Overall" }).check();
   await page.getByLabel("Legend range").fill("50");
   const legend = await viewed(page, "legend");
   await button(page, "old/r3.ply").click();
   const result = scored({ path: join(study, "sphere.ply") }, { path: join(study, "old/r3.ply") });
   await expectScore(page, result);
   await expect.poll(async () => (await viewed(page, "result"))?.distorted.name).toBe("study/old/r3.ply");
-  expect(await viewed(page, "legend")).toEqual(legend);
+  await expect.poll(() => viewed(page, "legend")).toEqual(legend);
 
   await button(page, "Remove a/r1.ply").click();
   await finished(page);
@@ -94,8 +95,69 @@ test("bitstreams, a table or typing give sizes, curves and BD-rates", async ({ p
 
   await page.getByLabel("Bytes of new/r3.ply").fill("10");
   await page.keyboard.press("Enter");
-  await expect(page.locator(".bd-rates")).toContainText("rise");
+  await expect(page.locator(".bd-rates")).toContainText("x does not improve with size");
   await expect(page.locator(".bd-rates")).not.toContainText("%");
+
+  await page.getByLabel("Bytes of new/r3.ply").fill("0");
+  await page.keyboard.press("Enter");
+  await expect(page.getByLabel("Bytes of new/r3.ply")).toHaveValue("");
+  await expect(page.locator(".chart .point")).toHaveCount(5);
+  // A dialog that nobody answers is declined.
+  await Promise.all([
+    page.waitForEvent("dialog").then((dialog) => dialog.dismiss()),
+    button(page, "Start over").click(),
+  ]);
+  await drop(page, study);
+  await expect(page.getByText("took the place of what was there")).toBeVisible();
+  await finished(page);
+  await expect(page.locator(".bd-rates")).toHaveText(/x\s+-90\.00%/);
+});
+
+test("a sequence is plotted, stepped and played under one camera and one peak", async ({ page, write, folder }) => {
+  for (const frame of [1, 2, 3]) {
+    const points = sphere(2000).map(([x, ...rest]) => [x * frame, ...rest]);
+    write(`walk/ref/walk_${frame}.ply`, ply(points));
+    for (const rate of [1, 2])
+      write(`walk/gpcc/r${rate}/walk_${frame}.ply`, ply(noisy(points, { position: 4 / rate })));
+  }
+  await visit(page);
+  await drop(page, join(folder, "walk"));
+  await finished(page);
+  await inspected(page);
+  const timeline = page.locator("grade-timeline");
+  await expect(timeline.locator(".curve")).toHaveCount(2);
+  const batch = pointgrade("score", join(folder, "walk/ref"), join(folder, "walk/gpcc/r1"), "--json")
+    .trim()
+    .split("\n");
+  const psnrs = JSON.parse(String(await saved(page, "All as JSON"))).map(({ metrics }) => metrics.d1_psnr);
+  for (const [i, line] of batch.entries()) expect(psnrs[i]).toBeCloseTo(JSON.parse(line).metrics.d1_psnr, 3);
+
+  const camera = await page
+    .locator("point-grade")
+    .evaluate((view) => Object.assign(view, { camera: "40 10 2" }).camera);
+  const showing = (name) =>
+    expect.poll(async () => (await viewed(page, "result"))?.distorted.name).toBe(`walk/gpcc/${name}.ply`);
+  await page.keyboard.press("ArrowRight");
+  await showing("r1/walk_2");
+  await timeline.locator(".curve").last().locator(".point").first().click({ force: true });
+  await showing("r2/walk_1");
+  await button(page, "Play").click();
+  await showing("r2/walk_3");
+  await expect(button(page, "Play")).toBeVisible();
+  expect(await viewed(page, "camera")).toEqual(camera);
+});
+
+test("a stranger raises a question, whose answer starts anew", async ({ page, pair, write }) => {
+  const [banana, decode] = [write("banana.ply", ply(sphere(3000))), write("banana_r1.ply", ply(noisy(sphere(3000))))];
+  await visit(page);
+  await pick(page, pair.reference, pair.distorted);
+  await inspected(page);
+  await pick(page, banana);
+  await expect(page.getByText("is named unlike the clouds here")).toBeVisible();
+  await pick(page, decode);
+  await expectScore(page, scored(banana, decode));
+  await button(page, "Start anew with it").click();
+  await expect(button(page, "Distorted banana_r1.ply")).toBeVisible();
 });
 
 test("a pair is exported as the command line would", async ({ page, pair, folder }) => {
@@ -191,9 +253,9 @@ test("the keyboard alone picks files, changes the map and opens a row", async ({
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Space")]);
   await chooser.setFiles([pair.reference.path, pair.distorted.path, write("same.ply", ply(sphere())).path]);
   await inspected(page);
-  await tabTo(page.getByRole("radio", { name: "Overall" }));
+  await tabTo(page.getByRole("radio", { name: "Quality" }));
   await page.keyboard.press("ArrowRight");
-  expect(await viewed(page, "map")).toBe("color");
+  expect(await viewed(page, "map")).toBe("overall");
   await tabTo(button(page, "same.ply"));
   await page.keyboard.press("Enter");
   await expectScore(page, { score: 5 });

@@ -80,7 +80,8 @@ fn a_killed_batch_resumes_with_no_row_lost_or_doubled() {
         "pairs.csv",
         "reference,distorted\nref.ply,good.ply\nref.ply,bad.ply\nlater.ply,good.ply\nref.ply,good.ply\n",
     );
-    lab.write("out.csv", "earlier results");
+    let earlier = "reference,distorted,score,score_low,score_high,error\n";
+    lab.write("out.csv", earlier);
     // The batch waits at the named pipe, and opening its other end waits for the batch.
     lab.shell("mkfifo later.ply").exits(0);
     let mut batch = lab.command("batch pairs.csv -o out.csv").stderr(std::process::Stdio::null()).spawn().unwrap();
@@ -89,7 +90,7 @@ fn a_killed_batch_resumes_with_no_row_lost_or_doubled() {
     batch.kill().unwrap();
     batch.wait().unwrap();
     drop(pipe);
-    assert_eq!(lab.read("out.csv"), b"earlier results");
+    assert_eq!(lab.read("out.csv"), earlier.as_bytes());
 
     lab.shell("rm later.ply && cp bad.ply later.ply && printf '[12,{\"sco' >> out.csv.partial").exits(0);
     lab.run("batch pairs.csv -o out.csv").exits(0).says("resuming with 3 of 4");
@@ -147,6 +148,60 @@ fn each_sequence_gets_its_mean_worst_and_fifth_percentile() {
     assert_eq!(printed, lab.run("summary out.csv --group-by qp").out);
     assert_eq!(
         printed.lines().nth(1).unwrap().split_whitespace().collect::<Vec<_>>(),
-        ["1", "2", "0", "5.00", "5.00", "5.00"]
+        ["1", "2", "0", "5.00", "5.00", "5.00", "inf", "inf", "inf", "ref.ply"]
     );
+}
+
+#[test]
+fn a_pair_that_cannot_be_read_keeps_its_earlier_result() {
+    let lab = Lab::new();
+    lab.write("pairs.csv", "reference,distorted\nref.ply,good.ply\nref.ply,bad.ply\n");
+    lab.run("batch pairs.csv -o out.csv").exits(0);
+    let before = lab.read("out.csv");
+    for moved in ["bad.ply", "ref.ply"] {
+        std::fs::remove_file(lab.path(moved)).unwrap();
+        lab.run("batch pairs.csv -o out.csv").exits(2).says("kept the earlier result");
+        assert_eq!(lab.read("out.csv"), before);
+    }
+}
+
+#[test]
+fn a_plans_addresses_are_found() {
+    let lab = Lab::new();
+    lab.write("site/clouds/a b.ply", lab.read("good.ply"));
+    let addresses = ["clouds/a%20b.ply?v=2", "/site/clouds/a%20b.ply", "https://lab.example/t/clouds/a%20b.ply#x"];
+    lab.write(
+        "site/pairs.csv",
+        format!("reference,distorted\n{}", addresses.map(|at| format!("../ref.ply,{at}\n")).concat()),
+    );
+    lab.run("batch site/pairs.csv -o out.csv").exits(0);
+}
+
+#[test]
+fn heat_maps_of_files_with_one_name_get_their_own() {
+    let lab = Lab::new();
+    ["a/x/r1.ply", "b/x/r1.ply"].iter().for_each(|name| lab.write(name, lab.read("good.ply")));
+    lab.write("pairs.csv", "reference,distorted\nref.ply,a/x/r1.ply\nref.ply,b/x/r1.ply\n");
+    lab.run("batch pairs.csv -o out.csv --heatmap {}.ply --ignore color --screen 900").exits(0);
+    assert!(lab.path("a-x-r1.ply").exists() && lab.path("b-x-r1.ply").exists());
+    let results = lab.table("out.csv");
+    assert_eq!(
+        [texts(&results, "score_model")[0], texts(&results, "score_settings")[0]],
+        ["default", "ignore=color screen=900"]
+    );
+}
+
+#[test]
+fn normals_come_from_a_column_or_an_option() {
+    let lab = Lab::new();
+    let normals = Some(vec![[1.0, 0.0, 0.0]; crate::lab::REFERENCE.positions.len()]);
+    lab.cloud("normals.ply", &pointgrade::cloud::Cloud { normals, ..crate::lab::REFERENCE.clone() });
+    lab.write(
+        "pairs.csv",
+        "reference,distorted,normals\nref.ply,bad.ply,normals.ply\nref.ply,bad.ply,\nnormals.ply,bad.ply,\n",
+    );
+    lab.run("batch pairs.csv -o out.csv").exits(0);
+    let errors = numbers(&lab.table("out.csv"), "d2_mse");
+    assert!(errors[0] == errors[2] && errors[0] != errors[1], "{errors:?}");
+    assert_eq!(numbers(&lab.run("score ref.ply bad.ply --csv --normals normals.ply").table(), "d2_mse"), errors[..1]);
 }

@@ -6,6 +6,7 @@ mod clouds;
 mod codecs;
 #[path = "../common/mod.rs"]
 mod common;
+mod folders;
 mod lab;
 mod learning;
 #[cfg(target_os = "linux")]

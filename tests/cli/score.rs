@@ -77,15 +77,13 @@ fn the_heat_map_holds_each_points_distances() {
 
     let bytes = lab.read("spot-heat.ply");
     assert_eq!(pointgrade::read("", &bytes).unwrap().positions, damaged.positions);
-    let row_bytes = 12 + 3 + 10 * 4;
+    let row_bytes = 12 + 3 + 11 * 4;
     let (header, body) = bytes.split_at(bytes.len() - damaged.positions.len() * row_bytes);
-    assert!(
-        str::from_utf8(header)
-            .unwrap()
-            .contains("blue\nproperty float scalar_color\nproperty float scalar_point_color\n")
-    );
+    assert!(str::from_utf8(header).unwrap().contains(
+        "blue\nproperty float scalar_quality\nproperty float scalar_color\nproperty float scalar_point_color\n"
+    ));
     for (index, row) in body.chunks(row_bytes).enumerate() {
-        let [patch, point] = [15, 19].map(|at| f32::from_le_bytes(row[at..at + 4].try_into().unwrap()));
+        let [patch, point] = [19, 23].map(|at| f32::from_le_bytes(row[at..at + 4].try_into().unwrap()));
         assert_near(&[point.into()], &[if index == 7 { 128.0 / 3.0 } else { 0.0 }], 1e-4);
         assert_eq!(row[12..15], heat::color(patch / heat::Map::Color.range()));
     }

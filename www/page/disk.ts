@@ -1,6 +1,6 @@
 // Files from a drop or a picker.
 
-import { naturalOrder } from "./names.ts";
+import { naturalOrder } from "./format.ts";
 
 /** The same bytes, not copied, under their path: two codecs' folders often hold the same names. */
 const renamed = (file: File, path: string) => new File([file], path, { lastModified: file.lastModified });

@@ -1,12 +1,13 @@
 // The built-in sample: a generated cloud, and a damaged copy of it.
 
 import { inWorker } from "../engine/pool.ts";
-import type { Session } from "./session.ts";
+import { withMade } from "./intake.ts";
+import type { Sample, Session } from "./session.ts";
 
-const POINTS = 400_000;
+export const SAMPLE_POINTS = 400_000;
 
 /** By the names of `cloud::sample::Distortion`. */
-export const DISTORTIONS = {
+export const DISTORTIONS: Record<string, string> = {
   dent: "Local dent",
   compression: "Compression",
   noise: "Geometry noise",
@@ -14,27 +15,27 @@ export const DISTORTIONS = {
   thinning: "Thinning",
 };
 
-export interface Sample {
-  distortion: keyof typeof DISTORTIONS;
-  strength: number;
+async function generate(name: string, { distortion, strength }: Sample): Promise<File> {
+  return new File([(await inWorker("sample_ply", [SAMPLE_POINTS, distortion, strength])) as BlobPart], name);
 }
 
-async function generate(name: string, { distortion, strength }: Sample): Promise<File> {
-  return new File([(await inWorker("sample_ply", [POINTS, distortion, strength])) as BlobPart], name);
+let original: File | undefined;
+
+export async function sampleReference(): Promise<File> {
+  original ??= await generate("sample.ply", { distortion: "noise", strength: 0 });
+  return original;
 }
 
 export async function showSample(session: Session, choice: Partial<Sample> = {}): Promise<void> {
-  if (!session.sample) session.clear();
-  const sample: Sample = { distortion: "dent", strength: 0.3, ...session.sample, ...choice };
-  session.sample = sample;
+  const { sample: last, settings } = session.state;
+  const sample: Sample = { distortion: "dent", strength: 0.3, ...last, ...choice };
   // The score of the last choice must not stand beside the new one.
-  session.dropRows();
+  session.commit(last ? undefined : "opening the sample", { ...session.blank(), settings, sample });
   try {
-    const [reference, distorted] = await Promise.all([
-      session.reference ?? generate("sample.ply", { ...sample, strength: 0 }),
-      generate(`sample-${sample.distortion}.ply`, sample),
-    ]);
-    if (session.sample === sample) session.add({ reference, decodes: [distorted], keep: true });
+    const made = [sampleReference(), generate(`sample-${sample.distortion}.ply`, sample)];
+    const [reference, distorted] = await Promise.all(made);
+    if (session.state.sample === sample)
+      session.commit(undefined, withMade(session, session.state, reference, [distorted]));
   } catch (error) {
     session.report(error);
   }

@@ -1,124 +1,138 @@
-// The page's state: one reference, its distorted files, and the queue that scores them.
+// The page's state: a study, its settings, the open pair, and the earlier states that Undo returns to.
 
-import { cores } from "../engine/assets.ts";
-import type { Progress, Result } from "../engine/result.ts";
-import { score } from "../engine/score.ts";
-import { isSameFile, type Roles } from "./names.ts";
-import { Rates } from "./rates.ts";
-import type { Sample } from "./sample.ts";
+import type { Edit, Original, Overview, Study } from "#wasm";
+import { PointGradeError } from "../engine/error.ts";
+import type { Result } from "../engine/result.ts";
+import type { Wasm } from "../engine/wasm.ts";
+import { isSameRun, Results, type Row, rowsOf } from "./rows.ts";
+import { type Job, Scores, type Settings } from "./scores.ts";
 
-export interface Row {
-  file: File;
-  state: "waiting" | "scoring" | "done" | "failed" | "canceled";
-  /** Without maps, so that memory does not grow with the number of files. */
-  result?: Result;
-  error?: string;
-  /** What the user typed, which outranks tables, bitstreams and guesses. */
-  typed: { codec?: string; bytes?: number };
+const UNDO_STEPS = 30;
+
+export interface Sample {
+  distortion: string;
+  strength: number;
+}
+
+export interface State {
+  study: Study;
+  /** By their ids in the study. */
+  files: Map<number, File>;
+  settings: Settings;
+  /** The key of the open pair. */
+  open?: number;
+  /** Set while the clouds are the built-in sample. */
+  sample?: Sample;
+}
+
+interface Step {
+  /** What was done, in words that follow "Undo". */
+  name: string;
+  before: State;
+  /** The one file that the step brought. If that cannot be read, the step is taken back. */
+  trial?: File;
 }
 
 /** Fires `change`, and the more frequent `progress`. */
 export class Session extends EventTarget {
-  reference: File | null = null;
+  state: State;
+  overview: Overview;
   rows: Row[] = [];
-  open: Row | null = null;
-  /** The pair in the view, with the only maps that are kept. It trails `open` until that is scored. */
-  shown: { file: File; result: Result } | null = null;
-  progress: Progress = { stage: "reading", fraction: 0 };
   errors: string[] = [];
   notices: string[] = [];
-  /** Set while the clouds are the built-in sample. */
-  sample: Sample | null = null;
-  readonly rates = new Rates();
-  options: { model: string | File; peak?: number } = { model: "default" };
-  #jobs = new Map<Row, AbortController>();
+  /** Files that could not be read as clouds. */
+  readonly broken = new WeakSet<File>();
+  /** Files that the page made, and that the user may want. */
+  readonly made = new WeakSet<File>();
+  /** What the page is making, while it does. */
+  task?: { name: string; controller: AbortController };
+  readonly results: Results;
+  readonly scores = new Scores({
+    changed: () => this.changed(),
+    progressed: () => this.dispatchEvent(new Event("progress")),
+    failed: (job, error, result) => this.#failed(job, error, result),
+  });
+  #steps: Step[] = [];
+  #lastId = 0;
 
-  /** Whether the open row is being scored, for the first time or for its maps. */
-  get opening(): boolean {
-    return this.open !== null && this.#jobs.has(this.open);
+  constructor(readonly wasm: Wasm) {
+    super();
+    this.results = new Results(wasm);
+    this.state = this.blank();
+    this.overview = this.state.study.overview();
   }
 
-  /** Takes new files, and opens the first. One that is already there, or that failed before, replaces its row. */
-  add({ reference, decodes, keep }: Roles): void {
-    if (!keep && this.rows.length > 0) {
-      this.dropRows();
-      this.rates.clear();
-    }
-    if (reference !== this.reference) this.#setReference(reference);
-    const byName = new Map(decodes.map((file) => [file.name, file]));
-    const replaced = this.rows.filter(({ file, error }) => {
-      const again = byName.get(file.name);
-      return again && (error || isSameFile(again, file));
-    });
-    for (const row of replaced) this.#stop(row);
-    const added = decodes.map((file): Row => ({ file, state: "waiting", typed: {} }));
-    // A lone file that failed is being replaced, not joined.
-    const kept = this.rows.length === 1 && this.rows[0].error ? [] : this.rows;
-    this.rows = [...kept.filter((row) => !replaced.includes(row)), ...added];
-    this.show(added[0] ?? this.rows.find((row) => row === this.open) ?? this.rows[0] ?? null);
+  get open(): Row | undefined {
+    return this.rows.find(({ key }) => key === this.state.open);
   }
 
-  show(row: Row | null): void {
-    if (this.open?.result && this.open !== row) this.#stop(this.open);
-    this.open = row;
-    if (!row || row.error) this.shown = null;
-    else if (this.shown?.file !== row.file && !this.#jobs.has(row)) void this.#score(row);
-    this.#advance();
+  /** The open pair's reference, or else one that waits for a decode. */
+  get reference(): Original | undefined {
+    return this.open ? this.open.original : this.overview.references.at(-1);
   }
 
-  /** Exchanges the reference and the open file. */
-  swap(): void {
-    const [before, row] = [this.reference, this.open];
-    const demoted: Row[] = before ? [{ file: before, state: "waiting", typed: {} }] : [];
-    this.#setReference(row?.file ?? null);
-    this.rows = row ? this.rows.flatMap((other) => (other === row ? demoted : other)) : demoted;
+  /** The only cloud, if there is just one. */
+  get lone(): { key: number; file: File } | undefined {
+    const [only, other] = [...this.overview.references, ...this.rows.slice(0, 2)];
+    return only && !other ? { key: only.key, file: this.file(only) } : undefined;
+  }
+
+  get isEmpty(): boolean {
+    return this.rows.length + this.overview.references.length === 0 && !this.state.sample;
+  }
+
+  get undoName(): string | undefined {
+    return this.#steps.at(-1)?.name;
+  }
+
+  file({ file }: { file: number }): File {
+    return this.state.files.get(file) as File;
+  }
+
+  blank(): State {
+    return { study: new this.wasm.Study(), files: new Map(), settings: { model: "default" } };
+  }
+
+  nextId(): number {
+    return ++this.#lastId;
+  }
+
+  /** Makes a change that can be undone. Without a `name`, it is part of the last one. */
+  commit(name: string | undefined, change: Partial<State>, trial?: File): void {
+    if (name) this.#steps = [...this.#steps.slice(1 - UNDO_STEPS), { name, before: this.state, trial }];
+    this.#enter({ ...this.state, ...change });
+  }
+
+  undo(): void {
+    const step = this.#steps.pop();
+    this.task?.controller.abort();
     this.errors = [];
-    this.show(demoted[0] ?? this.rows[0] ?? null);
+    this.notices = [];
+    if (step) this.#enter(step.before);
   }
 
-  remove(row: Row): void {
-    this.#stop(row);
-    this.rows = this.rows.filter((other) => other !== row);
-    this.errors = this.errors.filter((message) => message !== row.error);
-    this.show(row === this.open ? (this.rows[0] ?? null) : this.open);
-  }
-
-  /** Scores everything again with another model or peak. */
-  configure(options: Partial<Session["options"]>): void {
-    this.options = { ...this.options, ...options };
+  edit(name: string, edit: Edit): void {
     this.errors = [];
-    this.#forgetResults();
-    if (this.open) void this.#score(this.open);
-    this.#advance();
+    this.notices = [];
+    this.commit(name, { study: this.state.study.with_edit(edit) });
   }
 
-  cancel(): void {
-    for (const row of this.rows) {
-      this.#stop(row);
-      if (row.state === "waiting" || row.state === "scoring") row.state = "canceled";
-    }
-    if (!this.open?.result || this.shown?.file !== this.open.file) this.shown = null;
-    this.changed();
+  /** Scores everything again with other settings. */
+  configure(settings: Partial<Settings>, trial?: File): void {
+    this.errors = [];
+    this.scores.stopped = false;
+    this.commit("the change of settings", { settings: { ...this.state.settings, ...settings } }, trial);
   }
 
-  resume(): void {
-    for (const row of this.rows) if (row.state === "canceled") row.state = "waiting";
-    this.show(this.open);
+  show({ key }: { key: number }): void {
+    this.#enter({ ...this.state, open: key });
   }
 
-  clear(): void {
-    this.#setReference(null);
-    this.sample = null;
-    this.rates.clear();
-    this.dropRows();
-    this.dismiss();
-  }
-
-  dropRows(): void {
-    this.#forgetResults();
-    this.rows = [];
-    this.open = null;
-    this.changed();
+  startOver(): void {
+    this.task?.controller.abort();
+    this.errors = [];
+    this.notices = [];
+    this.commit("Start over", { ...this.blank(), sample: undefined });
   }
 
   dismiss(): void {
@@ -127,84 +141,57 @@ export class Session extends EventTarget {
     this.changed();
   }
 
-  /** Tells the user. A reference that cannot be read also leaves, so that the next file takes its place. */
-  report(error: unknown, ofReference = false): void {
-    const message = messageOf(error);
+  report(error: unknown): void {
+    const message = error instanceof Error ? error.message : String(error);
     if (!this.errors.includes(message)) this.errors = [...this.errors, message];
-    if (ofReference || this.#blamesReference(message)) this.#setReference(null);
     this.changed();
   }
 
   changed(): void {
+    this.results.update(this.rows, this.scores, this.state.settings.peak === undefined);
     this.dispatchEvent(new Event("change"));
   }
 
-  #blamesReference(message: string): boolean {
-    const named = (file?: File | null) => file && [":", " cannot"].some((next) => message.startsWith(file.name + next));
-    return Boolean(named(this.reference)) && !this.rows.some((row) => named(row.file));
-  }
-
-  #setReference(reference: File | null): void {
-    this.reference = reference;
-    this.shown = null;
-    this.#forgetResults();
-  }
-
-  #forgetResults(): void {
-    for (const row of this.rows) {
-      this.#stop(row);
-      Object.assign(row, { state: "waiting", result: undefined, error: undefined });
+  #enter(state: State): void {
+    const [before, wasOpen] = [this.state, this.open];
+    this.state = state;
+    if (state.study !== before.study) {
+      this.overview = state.study.overview();
+      this.rows = rowsOf(this.overview, state.files);
     }
-  }
-
-  #stop(row: Row): void {
-    this.#jobs.get(row)?.abort();
-    this.#jobs.delete(row);
-  }
-
-  /** Starts waiting rows, once the open one is done. Only a row a core, so that one opened later need not queue long. */
-  #advance(): void {
-    for (const row of this.rows) {
-      if (this.opening || this.#jobs.size >= cores()) break;
-      if (row.state === "waiting") void this.#score(row);
-    }
+    const open = this.open ?? this.rows.find(({ job }) => job) ?? this.rows[0];
+    state.open = open?.key;
+    // Frames of one reference follow each other, so that it is prepared once.
+    const byReference = this.rows.toSorted((a, b) => (a.reference ?? 0) - (b.reference ?? 0));
+    const jobs = byReference.flatMap(({ job }) => job ?? []);
+    this.scores.plan(jobs, open?.job, state.settings);
+    // Only in a run of frames does the last picture stay until the next is ready.
+    const isNextFrame = open && wasOpen && isSameRun(open, wasOpen) && state.study === before.study;
+    const keepsPicture = isNextFrame && state.settings === before.settings && !open.error;
+    if (!this.scores.isCurrent && !keepsPicture) this.scores.hide();
     this.changed();
   }
 
-  async #score(row: Row): Promise<void> {
-    if (!this.reference) return;
-    const job = new AbortController();
-    this.#jobs.set(row, job);
-    if (!row.result) row.state = "scoring";
-    const onProgress = (progress: Progress) => {
-      if (row !== this.open) return;
-      this.progress = progress;
-      this.dispatchEvent(new Event("progress"));
-    };
-    onProgress({ stage: "reading", fraction: 0 });
-    try {
-      // Always with maps, since the user may open this row meanwhile.
-      const options = { ...this.options, maps: true, signal: job.signal, onProgress };
-      const result = await score(this.reference, row.file, options);
-      if (job.signal.aborted) return;
-      Object.assign(row, { state: "done", result: { ...result, maps: undefined } });
-      if (row === this.open) this.shown = { file: row.file, result };
-    } catch (error) {
-      if (job.signal.aborted) return;
-      if (row === this.open) this.shown = null;
-      if (row.result) {
-        // Only the maps are missing. Every score stands, even if it is the reference that has gone from the disk.
-        this.report(`The heat maps could not be made. ${messageOf(error)}`);
-      } else {
-        Object.assign(row, { state: "failed", error: messageOf(error) });
-        this.report(error);
-      }
+  #failed(job: Job, error: Error, result?: Result): void {
+    // Every score stands, even if a file has since gone from the disk.
+    if (result) {
+      this.report(`The heat maps could not be made. ${error.message}`);
+      return;
     }
-    this.#jobs.delete(row);
-    const next = row === this.open && row.error && this.rows.find((other) => other.state === "waiting");
-    if (next) this.show(next);
-    else this.#advance();
+    const { input, kind } = error instanceof PointGradeError ? error : { input: undefined, kind: "internal" };
+    // A pair of splats lacks only the user's word on what to judge.
+    if (kind === "splats") return;
+    const culprit = input === "reference" ? job.reference : job.distorted;
+    if (input !== "model" && input !== "normals") this.broken.add(culprit);
+
+    const step = this.#steps.at(-1);
+    const isSettingAtFault = (input === "model" || input === "normals") && step?.trial === this.state.settings[input];
+    if (step?.trial && (step.trial === culprit || isSettingAtFault)) {
+      this.undo();
+    } else if (this.open?.error) {
+      const next = this.rows.find((row) => row.job && !row.error);
+      if (next) this.show(next);
+    }
+    this.report(error);
   }
 }
-
-const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -19,6 +19,8 @@ pub enum Kind {
     Scores,
     Model,
     Plot,
+    /// What `bd-rate --plot` writes.
+    Curves,
     Heatmap,
     /// The file that `shrink` writes.
     Draco,
@@ -31,6 +33,7 @@ impl Kind {
             Self::Scores => "table of scores",
             Self::Model => "model",
             Self::Plot => "plot",
+            Self::Curves => "plot of curves",
             Self::Heatmap => "heat map",
             Self::Draco => "shrunk cloud",
         }
@@ -50,6 +53,7 @@ impl Kind {
             }
             Self::Model => text.starts_with(r#"{"schema":"#) && text.contains(r#""training":{"rows":"#),
             Self::Plot => text.starts_with("<svg xmlns='") && text.contains(">Predicted score</text>"),
+            Self::Curves => header.starts_with("<svg ") && header.contains("data-by='pointgrade'"),
             Self::Heatmap => start.starts_with(b"ply") && heatmap::is_heatmap(&start),
             Self::Draco => start.starts_with(b"DRACO") && text.contains(draco::GENERATOR),
         };

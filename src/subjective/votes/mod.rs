@@ -13,7 +13,7 @@ pub use screening::{Screening, Subject, screen};
 use crate::study::{grouped, mean};
 
 /// What was rated. Whatever the table does not say is empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stimulus {
     pub study: String,
     pub method: String,

@@ -1,18 +1,21 @@
 // The view with its controls, and the cards around it.
 
 import { html, nothing } from "lit";
-import { customElement, query } from "lit/decorators.js";
-import type { PointGrade } from "../../element/point-grade.ts";
+import { customElement, query, state } from "lit/decorators.js";
+import type { PointGrade, PointGradeEvents } from "../../element/point-grade.ts";
 import { inputValue, menu, segments } from "./controls.ts";
 import { damage } from "./damage.ts";
-import { exportMenu } from "./export-menu.ts";
+import "./details.ts";
+import "./export-menu.ts";
 import { Panel } from "./panel.ts";
-import "./plot.ts";
+import "./rate-plot.ts";
 import "./table.ts";
+import "./timeline.ts";
 import "./verdict.ts";
 
 const MAPS = {
   none: "True color",
+  quality: "Quality",
   overall: "Overall",
   color: "Color",
   curvature: "Curvature",
@@ -20,7 +23,7 @@ const MAPS = {
   geometry: "Geometry",
 };
 const GEOMETRY_MAPS = (({ color, ...rest }) => rest)(MAPS);
-const LAYOUTS = { "side-by-side": "Side by side", wipe: "Wipe", flip: "Flip" };
+const LAYOUTS = { "color-and-map": "Color and map", "side-by-side": "Side by side", wipe: "Wipe", flip: "Flip" };
 const AXES = Object.entries({ auto: "Auto", x: "X", y: "Y", z: "Z", "-x": "−X", "-y": "−Y", "-z": "−Z" });
 const SHADINGS = Object.entries({ auto: "Auto", on: "On", off: "Off" });
 
@@ -28,28 +31,37 @@ const SHADINGS = Object.entries({ auto: "Auto", on: "On", off: "Off" });
 @customElement("grade-inspector")
 export class Inspector extends Panel {
   @query("point-grade") private view!: PointGrade | null;
+  /** How many points the view has read from a cloud that stands alone. */
+  @state() private lone?: { file: unknown; points: number };
+  /** The layout that returns once there is a pair to show. */
+  #pairLayout: PointGrade["layout"] = "color-and-map";
+  #shownSequence?: string;
 
   override render() {
     const { session, view } = this;
-    const { shown, open, rows, rates } = session;
-    const stale = shown && shown.file !== open?.file;
-    const many = rows.length > 1 || rates.of(rows)[0]?.bytes !== undefined;
+    const { rows, open, scores } = session;
+    const many = rows.length > 1 || rows[0]?.sizes.total !== undefined;
+    const isWaiting = !scores.shown && !this.#single;
+    const points = this.lone?.file === session.lone?.file ? this.lone?.points : undefined;
     return html`<div class="columns ${many ? "many" : ""}">
       <div>
         <section class="stage" aria-label="View">
-          <div class="toolbar">${view ? this.#toolbar(view) : nothing}</div>
-          <point-grade class=${stale ? "stale" : ""} map="overall" background="#24262e"
-            map-on=${session.sample ? "distorted" : "both"}
-            @load=${this.refresh} @score=${this.refresh} @view-change=${this.refresh}
-            @error=${(event: CustomEvent<Error>) => session.report(event.detail, !shown)}></point-grade>
+          <div class="toolbar">${view && !this.#single ? this.#toolbar(view) : nothing}</div>
+          <div class="screen">
+            <point-grade class=${isWaiting ? "waiting" : ""} map="quality" layout="color-and-map" background="#24262e"
+              @load=${this.#loaded} @map-load=${this.refresh} @view-change=${this.refresh} @error=${this.#failed}></point-grade>
+            ${isWaiting ? html`<p>${scores.isRunning(open?.job) || session.state.sample ? "Working…" : "No picture"}</p>` : nothing}
+          </div>
           <div class="toolbar options">${view && !view.drawingError ? this.#options(view) : nothing}</div>
         </section>
+        ${open?.frame === undefined ? nothing : html`<grade-timeline class="card" .session=${session}></grade-timeline>`}
         ${many ? html`<grade-table class="card" .session=${session}></grade-table>` : nothing}
       </div>
       <div>
-        <grade-verdict .session=${session}></grade-verdict>
-        ${view && shown ? damage(view, this.#set) : nothing}
+        <grade-verdict .session=${session} .points=${points}></grade-verdict>
         ${many ? html`<grade-plot class="card" .session=${session}></grade-plot>` : nothing}
+        ${view && scores.shown ? damage(view, this.#set) : nothing}
+        <grade-details class="card" .session=${session}></grade-details>
       </div>
     </div>`;
   }
@@ -58,22 +70,46 @@ export class Inspector extends Panel {
     queueMicrotask(this.refresh);
   }
 
+  /** The view draws what it is given, and never scores. */
   override updated(): void {
-    const { reference, shown, opening, sample } = this.session;
-    const view = this.view as PointGrade;
-    // New clouds wait for their score: reading and drawing them sooner would take the cores that score them.
-    const sources = {
-      reference: shown || !(opening || sample) || view.reference === reference ? reference : null,
-      distorted: shown?.file ?? null,
-      precomputed: shown?.result ?? null,
-    };
-    Object.assign(view, sources);
-    if (view.map === "color" && !this.#hasColor) this.#set({ map: "overall" });
+    const { scores, open, state } = this.session;
+    const [view, single, { shown }] = [this.view as PointGrade, this.#single, scores];
+    // A new reference waits for its score: reading it sooner would take the cores that score it.
+    const stays = state.sample || view.reference === open?.job?.reference;
+    const reference = shown?.reference ?? single ?? (stays ? view.reference : null);
+    const sequence = open?.frame === undefined ? undefined : open.content;
+    if (reference !== view.reference) {
+      view.keepCamera = sequence !== undefined && sequence === this.#shownSequence;
+      if (reference) this.#shownSequence = sequence;
+    }
+    Object.assign(view, { reference, distorted: shown?.distorted ?? null, precomputed: shown?.comparison ?? null });
+
+    if (view.layout !== "reference") this.#pairLayout = view.layout;
+    const layout = single ? "reference" : this.#pairLayout;
+    if (view.layout !== layout) void this.#set({ layout });
+    if (view.map === "color" && !this.#hasColor) this.#setMap("quality");
+  }
+
+  /** The cloud to draw while there is no pair. */
+  get #single(): File | undefined {
+    const { session } = this;
+    const only = session.open?.job ? undefined : (session.open ?? session.reference);
+    return only && !session.broken.has(session.file(only)) ? session.file(only) : undefined;
   }
 
   get #hasColor(): boolean {
-    const { shown } = this.session;
-    return !shown || Boolean(shown.result.maps?.forward.color);
+    const result = this.session.scores.shown?.comparison.result;
+    return !result || "patch.forward.color.mean" in result.features;
+  }
+
+  #loaded({ detail }: PointGradeEvents["load"]): void {
+    this.lone = detail.reference ? { file: this.view?.reference, points: detail.reference.points } : undefined;
+    this.refresh();
+  }
+
+  #failed({ detail }: PointGradeEvents["error"]): void {
+    if (this.#single && detail.file) this.session.broken.add(this.#single);
+    this.session.report(detail);
   }
 
   #set = async (settings: Partial<PointGrade>): Promise<void> => {
@@ -82,14 +118,27 @@ export class Inspector extends Panel {
     this.refresh();
   };
 
+  #setMap(map: PointGrade["map"]): void {
+    const { layout, mapOn, map: last, threshold } = this.view as PointGrade;
+    void this.#set({
+      map,
+      mapOn: mapOn === "neither" ? "both" : mapOn,
+      layout: map === "none" && layout === "color-and-map" ? "side-by-side" : layout,
+      // On the quality map the threshold is a score, and on the others a distance.
+      threshold: (map === "quality") === (last === "quality") ? threshold : 0,
+    });
+  }
+
   #toolbar(view: PointGrade) {
     const maps = (this.#hasColor ? MAPS : GEOMETRY_MAPS) as typeof MAPS;
+    const setLayout = (layout: keyof typeof LAYOUTS) => {
+      void this.#set({ layout });
+      if (layout === "color-and-map" && view.map === "none") this.#setMap("quality");
+    };
     return [
-      segments("Map", maps, view.map, (map) =>
-        this.#set({ map, mapOn: view.mapOn === "neither" ? "both" : view.mapOn }),
-      ),
-      segments("Layout", LAYOUTS, view.layout as keyof typeof LAYOUTS, (layout) => this.#set({ layout })),
-      exportMenu(this.session, view),
+      segments("Map", maps, view.map, (map) => this.#setMap(map)),
+      segments("Layout", LAYOUTS, view.layout as keyof typeof LAYOUTS, setLayout),
+      html`<grade-exports .session=${this.session} .view=${view}></grade-exports>`,
     ];
   }
 

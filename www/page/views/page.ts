@@ -1,52 +1,70 @@
 // The page's frame: the header, the drop target, messages, and the panels once there is a cloud.
 
-import { html, nothing } from "lit";
+import { html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { inWorker } from "../../engine/pool.ts";
+import { loadWasm } from "../../engine/wasm.ts";
 import { choose, droppedFiles } from "../disk.ts";
 import { takeFiles } from "../intake.ts";
 import { showSample } from "../sample.ts";
 import { Session } from "../session.ts";
 import { icon } from "./controls.ts";
 import "./inspector.ts";
-import { pairBar, sampleBar } from "./pair-bar.ts";
-import { Panel } from "./panel.ts";
+import { mayDiscard, messages } from "./messages.ts";
+import { pairBar, placeOf, sampleBar } from "./pair-bar.ts";
 import { introduction, logo, uses } from "./welcome.ts";
 
-const ERRORS_SHOWN = 3;
-
 @customElement("grade-page")
-export class Page extends Panel {
-  override session = new Session();
-  @state() private ready = false;
+export class Page extends LitElement {
+  /** Absent until the engine has started. */
+  @state() private session?: Session;
+  @state() private failure = "";
   @state() private dragging = false;
+  readonly #started = this.#start();
 
   constructor() {
     super();
-    // A worker for each cloud starts before the user has chosen them, which also proves that workers run.
-    Promise.all([inWorker("warm_up", []), inWorker("warm_up", [])]).then(
-      () => {
-        this.ready = true;
-      },
-      (error) => this.session.report(`pointgrade could not start in this browser: ${error.message}`),
-    );
     // The whole window takes a drop: one that missed the target would make the browser leave the page.
     addEventListener("dragover", (event) => this.#drag(event));
     addEventListener("drop", (event) => this.#drag(event));
     addEventListener("dragleave", (event) => {
       if (!event.relatedTarget) this.dragging = false;
     });
+    addEventListener("beforeunload", (event) => {
+      if (this.session?.overview.has_typed_values) event.preventDefault();
+    });
+  }
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  async #start(): Promise<void> {
+    try {
+      // A worker for each cloud starts before the user has chosen them, which also proves that workers run.
+      const [wasm] = await Promise.all([loadWasm(), inWorker("warm_up", []), inWorker("warm_up", [])]);
+      this.session = new Session(wasm);
+      this.session.addEventListener("change", () => this.requestUpdate());
+    } catch (error) {
+      this.failure = `pointgrade could not start. ${(error as Error).message}`;
+    }
   }
 
   #drag(event: DragEvent): void {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     this.dragging = event.type === "dragover";
-    if (event.type !== "drop") return;
-    droppedFiles(event.dataTransfer).then(this.#take, (error) => this.session.report(error));
+    if (event.type === "drop") void this.#take(droppedFiles(event.dataTransfer), event.target as Element);
   }
 
-  #take = (files: File[]) => takeFiles(this.session, files);
+  async #take(files: File[] | Promise<File[]>, target?: Element): Promise<void> {
+    try {
+      const [given] = await Promise.all([files, this.#started]);
+      if (this.session) await takeFiles(this.session, given, placeOf(this.session, target));
+    } catch (error) {
+      this.session?.report(error);
+    }
+  }
 
   #picked(event: Event): void {
     const input = event.target as HTMLInputElement;
@@ -57,53 +75,45 @@ export class Page extends Panel {
   }
 
   override render() {
-    const { session } = this;
-    const working = Boolean(session.reference || session.rows.length > 0 || session.sample);
+    const { session, failure } = this;
+    const working = session && !session.isEmpty ? session : undefined;
     return html`<main class=${working ? "working" : "welcome"}>
       <h1>${logo}pointgrade</h1>
       ${working ? nothing : introduction}
       ${this.#dropTarget(working)}
-      ${this.#messages()}
+      ${failure ? html`<div class="message alert"><p role="alert">${failure}</p></div>` : nothing}
+      ${session ? messages(session) : nothing}
       ${working ? html`<grade-inspector .session=${session}></grade-inspector>` : uses}
     </main>`;
   }
 
-  #dropTarget(working: boolean) {
-    const { session, ready } = this;
+  #dropTarget(working?: Session) {
+    const { session } = this;
+    const sample = working?.state.sample;
     const prompt = html`<p class="prompt">
-      <strong>Drop PLY files here</strong>
+      <strong>Drop point clouds here</strong>
       The reference, and one distorted cloud or many. Together or one at a time.
+      <small>PLY, LAS, LAZ, Draco, PCD, E57, XYZ, NumPy or a LiDAR sweep</small>
     </p>`;
+    const undo = (session: Session) =>
+      html`<button aria-label="Undo" title="Undo ${session.undoName}" @click=${() => session.undo()}>${icon("undo")}Undo</button>`;
     return html`<section class="drop ${this.dragging ? "dragging" : ""}" aria-label="Files">
-      ${working ? (session.sample ? sampleBar(session, session.sample) : pairBar(session)) : prompt}
+      ${working ? (sample ? sampleBar(working, sample) : pairBar(working)) : prompt}
       <div class="buttons">
-        <label class="button ${working ? "" : "primary"}">
-          ${icon("add")}${working && !session.sample ? "Add files" : "Choose files"}
-          <input data-testid="files" type="file" multiple ?disabled=${!ready} @change=${this.#picked} />
+        <label class="button ${working ? "" : "primary"} ${session ? "" : "disabled"}">
+          ${icon("add")}${working && !sample ? "Add files" : "Choose files"}
+          <input data-testid="files" type="file" multiple ?disabled=${!session} @change=${this.#picked} />
         </label>
-        <button ?disabled=${!ready} @click=${() => choose({ webkitdirectory: true }, this.#take)}>
+        <button ?disabled=${!session} @click=${() => choose({ webkitdirectory: true }, (files) => this.#take(files))}>
           ${icon("folder")}Folder
         </button>
-        <button ?disabled=${!ready} @click=${() => (working ? session.clear() : showSample(session))}>
-          ${working ? "Start over" : "Try the sample"}
-        </button>
+        ${
+          working
+            ? html`<button @click=${() => mayDiscard(working) && working.startOver()}>Start over</button>`
+            : html`<button ?disabled=${!session} @click=${() => session && showSample(session)}>Try the sample</button>`
+        }
+        ${session?.undoName ? undo(session) : nothing}
       </div>
     </section>`;
-  }
-
-  #messages() {
-    const { errors, notices } = this.session;
-    const more = errors.length - ERRORS_SHOWN;
-    const message = (role: "alert" | "status", lines: string[]) =>
-      html`<div class="message ${role}">
-        <div role=${role}>${lines.map((line) => html`<p>${line}</p>`)}</div>
-        <button class="quiet" aria-label="Dismiss" @click=${() => this.session.dismiss()}>${icon("close")}</button>
-      </div>`;
-    return [
-      errors.length > 0
-        ? message("alert", [...errors.slice(0, ERRORS_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])])
-        : nothing,
-      notices.length > 0 ? message("status", notices) : nothing,
-    ];
   }
 }

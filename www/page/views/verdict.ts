@@ -1,32 +1,28 @@
-// The open pair's score with its scale, MPEG's metrics and notes; or how far its scoring has come.
+// The open pair's score with its scale and its faults; or how far its scoring has come.
 
 import { html, nothing } from "lit";
-import { customElement } from "lit/decorators.js";
+import { customElement, property } from "lit/decorators.js";
 import { capitalized, GRADES } from "../../element/words.ts";
-import type { Result } from "../../engine/result.ts";
-import { choose } from "../disk.ts";
-import { count, decibels, figure, grade } from "../format.ts";
-import { takeModel } from "../intake.ts";
-import { menu } from "./controls.ts";
+import { PointGradeError } from "../../engine/error.ts";
+import type { Fault, Result } from "../../engine/result.ts";
+import { compress } from "../compress.ts";
+import { grade } from "../format.ts";
+import { ADJUSTMENTS, type Adjustment } from "./adjustments.ts";
+import { numberField } from "./controls.ts";
 import { Panel } from "./panel.ts";
 
-const MODELS: [string, string][] = [
-  ["default", "Default"],
-  ["patch", "Patch"],
-  ["local", "Local"],
-  ["geometry", "Geometry"],
-];
-
-const PSNRS = [
-  ["d1_psnr", "D1", "Point-to-point PSNR"],
-  ["d2_psnr", "D2", "Point-to-plane PSNR"],
-  ["y_psnr", "Y", "Luma PSNR"],
-  ["cb_psnr", "Cb", "Blue chroma PSNR"],
-  ["cr_psnr", "Cr", "Red chroma PSNR"],
-] as const;
+/** The adjustment that answers a fault. */
+const REMEDIES: Partial<Record<Fault["code"], Adjustment>> = {
+  color_lost: ADJUSTMENTS.color,
+  reflectance_lost: ADJUSTMENTS.reflectance,
+  misaligned: ADJUSTMENTS.align,
+};
 
 @customElement("grade-verdict")
 export class Verdict extends Panel {
+  /** How many points a cloud has that stands alone, once it is read. */
+  @property({ attribute: false }) points?: number;
+
   override connectedCallback(): void {
     super.connectedCallback();
     this.session.addEventListener("progress", this.refresh);
@@ -38,55 +34,78 @@ export class Verdict extends Panel {
   }
 
   override render() {
-    const result = this.session.open?.result;
+    const { session } = this;
+    const result = session.task ? undefined : session.open?.result;
+    const { screen } = session.state.settings;
+    const setScreen = (screen?: number) => session.configure({ screen });
     return html`<section class="card verdict">
-        <h2>Predicted opinion score</h2>
-        <div class="headline" aria-live="polite">${result ? headline(result) : this.#pending()}</div>
-        ${scale(result)}
-      </section>
-      <section class="card">${result ? [metrics(result), notes(result)] : nothing}${this.#settings()}</section>`;
+      <h2>Predicted opinion score</h2>
+      <div class="headline" aria-live="polite">${result ? headline(result) : this.#pending()}</div>
+      ${scale(result)} ${result ? this.#faults(result) : nothing} ${this.#adjustments()} ${this.#offer()}
+      <div title="Score for a viewer who sees the whole cloud this many pixels across">
+        ${numberField("Screen", screen, setScreen, { placeholder: "any", unit: "pixels across" })}
+      </div>
+    </section>`;
   }
 
   #pending() {
     const { session } = this;
-    const { open, reference, progress } = session;
-    if (session.opening) {
-      return html`<div class="pending">
-        <span aria-hidden="true">${capitalized(progress.stage)}…</span>
-        <progress aria-label="Scoring" .value=${progress.fraction}></progress>
-      </div>
-      <button @click=${() => session.cancel()}>Cancel</button>`;
+    const { open, scores, task } = session;
+    const working = (text: string, fraction: number | undefined, cancel: () => void) =>
+      html`<div class="pending">
+          <span aria-hidden="true">${text}</span>
+          <progress aria-label="Scoring" value=${fraction ?? nothing}></progress>
+        </div>
+        <button @click=${cancel}>Cancel</button>`;
+    if (task) return working(task.name, undefined, () => task.controller.abort());
+    if (scores.isRunning(open?.job)) {
+      return working(`${capitalized(scores.progress.stage)}…`, scores.progress.fraction, () => scores.stop());
     }
-    if (open?.state === "canceled") {
-      return html`<p class="pending">Canceled.</p><button @click=${() => session.resume()}>Score again</button>`;
+    if (open?.error) {
+      const isSaid = session.errors.includes(open.error.message);
+      return html`<p class="pending">Not scored. ${isSaid ? "" : open.error.message}</p>`;
     }
-    if (open?.error)
-      return html`<p class="pending">Not scored. ${session.errors.includes(open.error) ? "" : open.error}</p>`;
-    if (session.sample) return html`<p class="pending">Making the sample…</p>`;
-    return html`<p class="pending">Now add the ${reference ? "distorted cloud" : "reference"}.</p>`;
+    if (open?.job)
+      return html`<p class="pending">Canceled.</p><button @click=${() => scores.resume()}>Score again</button>`;
+    if (session.state.sample) return html`<p class="pending">Making the sample…</p>`;
+    return html`<p class="pending">Now add the ${open ? "reference" : "distorted cloud"}.</p>`;
   }
 
-  #settings() {
+  #remedy(adjustment?: Adjustment) {
     const { session } = this;
-    const { model, peak } = session.options;
-    const loaded: [string, string][] = model instanceof File ? [["file", model.name]] : [];
-    const setPeak = ({ target }: Event) => {
-      const input = target as HTMLInputElement;
-      input.setCustomValidity(input.value === "" || input.valueAsNumber > 0 ? "" : "The peak must be above zero.");
-      if (input.reportValidity()) session.configure({ peak: input.valueAsNumber || undefined });
-    };
-    const load = () => choose({ accept: ".json" }, ([file]) => takeModel(session, file));
-    return html`<details class="settings">
-      <summary>Model: ${model instanceof File ? model.name : model} · Peak: ${peak ?? "automatic"}</summary>
-      <div>
-        ${menu("Model", [...MODELS, ...loaded], model instanceof File ? "file" : model, (model) => session.configure({ model }))}
-        <button class="small" @click=${load}>Load a model file</button>
-        <label class="field">
-          <span>Peak</span>
-          <input type="number" step="any" placeholder="automatic" .value=${String(peak ?? "")} @change=${setPeak} />
-        </label>
-      </div>
-    </details>`;
+    const { settings } = session.state;
+    if (!adjustment || adjustment.isOn(settings)) return nothing;
+    return html`<button class="small" @click=${() => session.configure(adjustment.set(settings, true))}>${adjustment.offer}</button>`;
+  }
+
+  #faults({ faults = [] }: Result) {
+    if (faults.length === 0) return nothing;
+    return html`<ul class="faults" aria-label="Faults">
+      ${faults.map(({ code, message }) => html`<li><p>${message}</p>${this.#remedy(REMEDIES[code])}</li>`)}
+    </ul>`;
+  }
+
+  /** What the score leaves out stands beside it, so that it is not quoted as something else. */
+  #adjustments() {
+    const { session } = this;
+    const { settings } = session.state;
+    const inUse = Object.values(ADJUSTMENTS).filter((adjustment) => adjustment.isOn(settings));
+    return inUse.map(
+      ({ said, set }) => html`<p class="adjusted">
+        ${said} <button class="link" @click=${() => session.configure(set(settings, false))}>Turn off</button>
+      </p>`,
+    );
+  }
+
+  #offer() {
+    const { session, points } = this;
+    const { lone, open, task } = session;
+    if (open?.error instanceof PointGradeError && open.error.kind === "splats") return this.#remedy(ADJUSTMENTS.splats);
+    if (!lone || !points || task) return nothing;
+    return html`<div class="offer">
+      <p>Or see how small this cloud can get and still look right.</p>
+      <button class="primary" @click=${() => compress(session, lone.file, points)}>Compress</button>
+    </div>`;
   }
 }
 
@@ -107,29 +126,4 @@ function scale(result?: Result) {
     <div class="track ${result ? `grade-${Math.round(result.score)}` : ""}">${result ? marks(result) : nothing}</div>
     <div class="ticks">${GRADES.map((name, i) => html`<span><b>${i + 1}</b>${name}</span>`)}</div>
   </div>`;
-}
-
-function metrics({ metrics, reference, distorted }: Result) {
-  const entry = (name: string, meaning: string, value: string, unit = "") =>
-    html`<div title=${meaning}><dt>${name}</dt><dd>${value} <small>${unit}</small></dd></div>`;
-  const psnrs = PSNRS.map(([key, name, meaning]) =>
-    metrics[key] === undefined ? nothing : entry(name, meaning, decibels(metrics[key]), "dB"),
-  );
-  const hausdorff = entry(
-    "Hausdorff",
-    "The largest distance to the other cloud, in the files’ unit",
-    figure(metrics.hausdorff),
-  );
-  return html`<header>
-      <h2>MPEG’s metrics</h2>
-      <span class="hint">Peak ${Number(metrics.peak.toPrecision(6))}</span>
-    </header>
-    <dl class="metrics">${psnrs.toSpliced(2, 0, hausdorff)}</dl>
-    <p class="hint">${count(distorted.points)} points against ${count(reference.points)}</p>`;
-}
-
-function notes({ notes }: Result) {
-  return notes.length > 0
-    ? html`<ul class="notes" aria-label="Notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`
-    : nothing;
 }

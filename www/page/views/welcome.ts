@@ -20,10 +20,10 @@ export const uses = html`<dl class="uses">
   </div>
   <div>
     <dt>A map of the damage</dt>
-    <dd>Color, curvature, roughness and geometry, patch by patch. Fly to the worst regions, and click any point.</dd>
+    <dd>The score of every part of the cloud. Fly to the worst regions, see what is wrong there, and click any point.</dd>
   </div>
   <div>
     <dt>A codec study in one drop</dt>
-    <dd>Drop a folder of decodes and their bitstreams for a table, rate and quality curves, and BD-rates.</dd>
+    <dd>A folder of decodes or frames gives a table, curves and BD-rates. One cloud alone can be compressed.</dd>
   </div>
 </dl>`;
