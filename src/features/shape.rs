@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::color::Gray;
-use crate::search::nearest::Nearest;
-use crate::search::{Bounds, Tree};
+use crate::search::{Bounds, Tree, ranks};
 
 /// How many neighbors a cloud's radius holds, typically.
 pub const NEIGHBORS: usize = 12;
@@ -79,28 +78,36 @@ fn tolerance(tree: &Tree, radius: f32, extent: Bounds) -> f32 {
 /// Whether the squared distances to a point's neighbors differ by less than `width` far more often than by a little
 /// more. Only points on a grid do that.
 fn has_many_ties(tree: &Tree, width: f32) -> bool {
-    let mut nearest = Nearest::new(tree, NEIGHBORS + 1);
     let (mut tied, mut nearly_tied) = (0, 0);
-    for slot in tree.spread(GRID_SAMPLES) {
-        let mut found = nearest.search(tree.position(slot)).to_vec();
-        found.sort_unstable();
-        for gap in found.windows(2).map(|pair| pair[1].square() - pair[0].square()) {
+    ranks::each::<{ NEIGHBORS + 1 }>(tree, tree.spread(GRID_SAMPLES), |squares| {
+        for gap in squares.windows(2).map(|pair| pair[1] - pair[0]) {
             tied += usize::from(gap <= width);
             nearly_tied += usize::from(gap > width && gap <= 2.0 * width);
         }
-    }
+    });
     tied > 3 * nearly_tied + GRID_SAMPLES / 8
 }
 
 /// A little over the trimmed mean distance to the 12th neighbor.
 fn radius(tree: &Tree) -> f32 {
-    let mut nearest = Nearest::new(tree, NEIGHBORS + 1);
-    let farthest = |slot| nearest.search(tree.position(slot)).iter().max().map_or(0.0, |found| found.square().sqrt());
-    let mut distances: Vec<f32> = tree.spread(SAMPLES).map(farthest).collect();
-    distances.sort_unstable_by_key(|distance| distance.to_bits());
-    let trimmed = &distances[distances.len() / 10..distances.len() - distances.len() / 10];
+    let mut distances = Vec::with_capacity(SAMPLES);
+    ranks::each::<{ NEIGHBORS + 1 }>(tree, tree.spread(SAMPLES), |squares| {
+        distances.push(squares[squares.len() - 1].sqrt());
+    });
+    let tail = distances.len() / 10;
+    let trimmed = trim(&mut distances, tail);
     let radius = 1.02 * super::mean_and_std(trimmed.iter().copied())[0] as f32;
     if radius > 0.0 { radius } else { 1.0 }
+}
+
+/// The values without the `tail` least and greatest. Their own least comes first and their greatest last.
+fn trim(values: &mut [f32], tail: usize) -> &[f32] {
+    let end = values.len() - tail;
+    values.select_nth_unstable_by(tail, f32::total_cmp);
+    if end > tail + 1 {
+        values[tail + 1..].select_nth_unstable_by(end - tail - 2, f32::total_cmp);
+    }
+    &values[tail..end]
 }
 
 /// The box of the leaves that lie near the central 98% of the points.
@@ -108,8 +115,9 @@ fn extent(tree: &Tree) -> Bounds {
     let mut core = Bounds::EMPTY;
     for axis in 0..3 {
         let mut values: Vec<f32> = tree.spread(SAMPLES).map(|slot| tree.position(slot)[axis]).collect();
-        values.sort_unstable_by(f32::total_cmp);
-        (core.min[axis], core.max[axis]) = (values[values.len() / 100], values[values.len() - 1 - values.len() / 100]);
+        let tail = values.len() / 100;
+        let trimmed = trim(&mut values, tail);
+        (core.min[axis], core.max[axis]) = (trimmed[0], trimmed[trimmed.len() - 1]);
     }
     let margin = core.longest_side() / 2.0;
     let fence = Bounds { min: core.min.map(|value| value - margin), max: core.max.map(|value| value + margin) };

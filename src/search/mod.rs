@@ -8,6 +8,7 @@ pub mod lanes;
 pub mod matches;
 pub mod nearest;
 pub mod neighbors;
+pub mod ranks;
 mod shortlist;
 mod split;
 mod sweep;

@@ -214,3 +214,17 @@ fn patches_are_equal_and_compact() {
         }
     }
 }
+
+#[test]
+fn ranks_equal_a_linear_scan() {
+    for tree in clouds(7) {
+        let mut slots = 0..tree.points();
+        super::ranks::each::<13>(&tree, slots.clone(), |found| {
+            let mut expected = squares(&tree, tree.position(slots.next().unwrap()));
+            expected.sort_by(f32::total_cmp);
+            expected.truncate(13);
+            assert_eq!(found, expected);
+        });
+        assert!(slots.is_empty());
+    }
+}

@@ -2,8 +2,7 @@
 
 use crate::cloud::Cloud;
 use crate::parallel;
-use crate::search::nearest::Nearest;
-use crate::search::{Bounds, Tree};
+use crate::search::{Bounds, Tree, ranks};
 
 /// From here on, every `f32` is a whole number.
 const WHOLE: f32 = 8_388_608.0;
@@ -36,10 +35,13 @@ pub fn spacing_range(tree: &Tree) -> Option<[f64; 2]> {
     let widen = |[least, most]: [f32; 2], [low, high]: [f32; 2]| [least.min(low), most.max(high)];
     let empty = [f32::INFINITY, 0.0];
     let ranges = parallel::map(0..tree.patches(), |patch| {
-        let mut nearest = Nearest::new(tree, 2);
-        let to_neighbor = |slot| nearest.search(tree.position(slot)).iter().max().map_or(0.0, |found| found.square());
-        let squares = tree.patch_slots(patch).map(to_neighbor).filter(|&square| square > 0.0);
-        squares.map(|square| [square; 2]).fold(empty, widen)
+        let mut range = empty;
+        ranks::each::<2>(tree, tree.patch_slots(patch), |squares| {
+            if let Some(&square) = squares.get(1).filter(|&&square| square > 0.0) {
+                range = widen(range, [square; 2]);
+            }
+        });
+        range
     });
     let squares = ranges.into_iter().fold(empty, widen);
     (squares != empty).then(|| squares.map(|square| f64::from(square).sqrt()))
