@@ -51,8 +51,16 @@ def load_normals(reference: Cloud, normals: CloudLike) -> Cloud:
     return Cloud(reference.positions, normals=normals, name="normals")
 
 
-def names(ignore: str | Iterable[str]) -> list[str]:
-    return ignore.replace(",", " ").split() if isinstance(ignore, str) else list(ignore)
+def names(ignore: str | Iterable[str] | None) -> list[str]:
+    if isinstance(ignore, str):
+        return ignore.replace(",", " ").split()
+    return [] if ignore is None else list(ignore)
+
+
+def check_numbers(**options: object) -> None:
+    for name, value in options.items():
+        if value is not None and not hasattr(value, "__float__"):
+            raise TypeError(f"{name} must be a number, not {value!r}")
 
 
 def score(
@@ -60,7 +68,7 @@ def score(
     distorted: CloudLike,
     *,
     model: str | os.PathLike[str] = "default",
-    ignore: str | Iterable[str] = (),
+    ignore: str | Iterable[str] | None = None,
     align: bool = False,
     screen: float | None = None,
     color_bits: int | None = None,
@@ -93,6 +101,7 @@ def score(
         ValueError: An array has the wrong shape, or an option is out of range.
         TypeError: An array does not hold real numbers.
     """
+    check_numbers(peak=peak, threshold=threshold, screen=screen)
     request = Request(
         os.fsdecode(model), peak, threshold, names(ignore), bool(align), screen, bool(maps), bool(point_maps)
     )
@@ -110,6 +119,7 @@ def metrics(
     threshold: float | None = None,
 ) -> Metrics:
     """MPEG's metrics alone: `score(...).metrics`, without the work that a score takes. The arguments are `score`'s."""
+    check_numbers(peak=peak, threshold=threshold)
     clouds = original(reference, normals, color_bits), source(distorted, "distorted")
     return _core.metrics(*clouds, peak, threshold, bool(align))
 
@@ -133,7 +143,7 @@ class Reference:
         distorted: CloudLike,
         *,
         model: str | os.PathLike[str] = "default",
-        ignore: str | Iterable[str] = (),
+        ignore: str | Iterable[str] | None = None,
         align: bool = False,
         screen: float | None = None,
         peak: float | None = None,
@@ -142,6 +152,7 @@ class Reference:
         point_maps: bool = False,
     ) -> Result:
         """Scores a cloud against this original. The arguments are those of `pointgrade.score`."""
+        check_numbers(peak=peak, threshold=threshold, screen=screen)
         request = Request(
             os.fsdecode(model), peak, threshold, names(ignore), bool(align), screen, bool(maps), bool(point_maps)
         )

@@ -125,7 +125,7 @@ def test_a_damaged_file_is_named(files):
         ({"ignore": ["colour"]}, ValueError, "colour"),
         ({"model": "best"}, pointgrade.ModelError, "best"),
         ({"normals": np.ones((7, 3))}, ValueError, "normals must have shape"),
-        ({"peak": "1023"}, TypeError, "peak"),
+        ({"peak": "1023"}, TypeError, "peak must be a number"),
     ],
 )
 def test_bad_options(pair, options, error, words):

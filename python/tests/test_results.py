@@ -80,6 +80,14 @@ def test_no_error_is_an_infinite_psnr(pair):
     assert repr(result).startswith("<Result 'distorted': score 5.00 (")
 
 
+def test_faults_have_codes(pair):
+    result = pointgrade.score(pair[0], pair[0][:, :3])
+    assert [fault["code"] for fault in result.faults] == ["color_lost"]
+    assert result.faults[0]["message"] in result.notes
+    assert "color_lost" in repr(result)
+    assert pointgrade.score(pair[0], pair[0][:, :3], ignore="color").faults == []
+
+
 def test_normals_in_every_form(tmp_path, pair):
     sheet = pair[0][:, :3] * np.float32([1, 1, 0])
     normals = np.tile(np.float32([0, 0.6, 0.8]), (len(sheet), 1))

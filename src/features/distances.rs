@@ -64,8 +64,9 @@ pub fn piece_leaves(tree: &Tree, piece: usize) -> Range<usize> {
 }
 
 /// Finds the matches of every piece of `from`.
-pub fn find_all_matches(from: &Shape, to: &Shape, tolerance: f32) -> Vec<Vec<u32>> {
-    parallel::map(0..pieces(from), |piece| find_matches(from, piece, to, tolerance))
+pub fn find_all_matches(from: &Tree, to: &Tree, tolerance: f32) -> Vec<Vec<u32>> {
+    let pieces = 0..from.patches().div_ceil(PIECE);
+    parallel::map(pieces, |piece| matches::find(from, piece_blocks(from, piece), to, tolerance))
 }
 
 /// Finds the matches of one piece of `from`.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::color::Gray;
+use crate::parallel;
 use crate::search::{Bounds, Tree, ranks};
 
 /// How many neighbors a cloud's radius holds, typically.
@@ -90,10 +91,15 @@ fn has_many_ties(tree: &Tree, width: f32) -> bool {
 
 /// A little over the trimmed mean distance to the 12th neighbor.
 fn radius(tree: &Tree) -> f32 {
-    let mut distances = Vec::with_capacity(SAMPLES);
-    ranks::each::<{ NEIGHBORS + 1 }>(tree, tree.spread(SAMPLES), |squares| {
-        distances.push(squares[squares.len() - 1].sqrt());
+    let slots: Vec<usize> = tree.spread(SAMPLES).collect();
+    let halves = parallel::map(slots.chunks(SAMPLES / 2), |slots| {
+        let mut distances = Vec::with_capacity(slots.len());
+        ranks::each::<{ NEIGHBORS + 1 }>(tree, slots.iter().copied(), |squares| {
+            distances.push(squares[squares.len() - 1].sqrt());
+        });
+        distances
     });
+    let mut distances = halves.concat();
     let tail = distances.len() / 10;
     let trimmed = trim(&mut distances, tail);
     let radius = 1.02 * super::mean_and_std(trimmed.iter().copied())[0] as f32;
@@ -111,7 +117,7 @@ fn trim(values: &mut [f32], tail: usize) -> &[f32] {
 }
 
 /// The box of the leaves that lie near the central 98% of the points.
-fn extent(tree: &Tree) -> Bounds {
+pub fn extent(tree: &Tree) -> Bounds {
     let mut core = Bounds::EMPTY;
     for axis in 0..3 {
         let mut values: Vec<f32> = tree.spread(SAMPLES).map(|slot| tree.position(slot)[axis]).collect();

@@ -39,7 +39,10 @@ fn os_error(path: &Path, error: &anyhow::Error) -> Option<PyErr> {
     }
     let cause = error.downcast_ref::<io::Error>()?;
     Some(match cause.raw_os_error().filter(|_| cfg!(unix)) {
-        Some(number) => PyOSError::new_err((number, cause.kind().to_string(), path.as_os_str().to_owned())),
+        Some(number) => {
+            let words = cause.to_string().replace(&format!(" (os error {number})"), "");
+            PyOSError::new_err((number, words, path.as_os_str().to_owned()))
+        }
         None => io::Error::new(cause.kind(), format!("{error:#}")).into(),
     })
 }

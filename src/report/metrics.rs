@@ -1,10 +1,12 @@
 //! The metrics of two prepared clouds, with or without a score.
 
+use super::sorted::{Duplicates, Sorted};
 use super::{Options, Prepared, Reference};
 use crate::cloud::Cloud;
 use crate::features::distances;
 use crate::features::metrics::{self, Metrics, Normals};
 use crate::features::surface::{self, Surface};
+use crate::search::Tree;
 use crate::{Error, parallel};
 
 /// MPEG's metrics alone: the same figures as in a [`Report`](super::Report), without the work that a score takes.
@@ -26,27 +28,28 @@ pub fn metrics(reference: Cloud, mut distorted: Cloud, options: &Options) -> Res
         return Ok(Reference::new(reference)?.compare(distorted, options)?.report.metrics);
     }
     distorted.adopt(&reference.convention());
-    let (reference, distorted) = parallel::join(|| Prepared::new(reference), || Prepared::new(distorted));
+    let (reference, distorted) =
+        parallel::join(|| Prepared::new(reference), || Sorted::new(distorted, Duplicates::Average));
     let (reference, distorted) = (reference?, distorted?);
     let fits = if reference.normals.is_empty() { surface::pieces(&reference.shape) } else { 0 };
     let (surface, [forward, backward]) = parallel::join(
         || Surface(parallel::map(0..fits, |piece| surface::fit_normals(&reference.shape, piece))),
-        || reference.matches_both_ways(&distorted),
+        || reference.matches_both_ways(&distorted.tree),
     );
-    Ok(measure(&reference, &surface, &distorted, [&forward, &backward], options))
+    Ok(measure(&reference, &surface, distorted.attributes(), [&forward, &backward], options))
 }
 
 /// `surface` holds the reference's fits, which are read only if it has no normals of its own.
 pub(super) fn measure(
     reference: &Prepared,
     surface: &Surface,
-    distorted: &Prepared,
+    distorted: metrics::Points,
     matches: [&[Vec<u32>]; 2],
     options: &Options,
 ) -> Metrics {
     let pair = metrics::Pair {
         reference: reference.attributes(),
-        distorted: distorted.attributes(),
+        distorted,
         matches,
         normals: Some(reference.given_normals().unwrap_or(Normals::Fitted(surface))),
     };
@@ -78,8 +81,8 @@ impl Prepared {
     }
 
     /// This reference's matches in a distorted cloud, piece by piece, and that cloud's in this one.
-    pub(crate) fn matches_both_ways(&self, distorted: &Self) -> [Vec<Vec<u32>>; 2] {
-        let (reference, distorted, tolerance) = (&self.shape, &distorted.shape, self.shape.tolerance());
+    pub(crate) fn matches_both_ways(&self, distorted: &Tree) -> [Vec<Vec<u32>>; 2] {
+        let (reference, tolerance) = (&self.shape.tree, self.shape.tolerance());
         let forward = || distances::find_all_matches(reference, distorted, tolerance);
         parallel::join(forward, || distances::find_all_matches(distorted, reference, tolerance)).into()
     }

@@ -15,6 +15,7 @@ mod prepared;
 mod quality;
 mod result;
 mod screen;
+mod sorted;
 pub(crate) mod tasks;
 #[cfg(test)]
 mod tests;
@@ -25,9 +26,10 @@ pub use crate::features::Direction;
 pub use maps::{Maps, PointMaps};
 pub use metrics::metrics;
 pub use options::{Ignore, Options, Settings};
-pub use prepared::{Duplicates, Prepared};
+pub use prepared::Prepared;
 pub use quality::{Cause, Region};
 pub use result::{Fault, FaultCode, Grade, Report, Summary};
+pub use sorted::Duplicates;
 
 use crate::cloud::{Cloud, Convention};
 use crate::features::distances::Distances;

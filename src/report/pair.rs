@@ -57,7 +57,7 @@ impl Pair {
 
     pub fn metrics(&self, options: &Options) -> Metrics {
         let matches = self.findings.matches.each_ref().map(Vec::as_slice);
-        metrics::measure(&self.reference.cloud, &self.reference.surface, &self.distorted, matches, options)
+        metrics::measure(&self.reference.cloud, &self.reference.surface, self.distorted.attributes(), matches, options)
     }
 
     /// What was assumed, and what was done to the clouds.

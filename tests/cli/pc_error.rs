@@ -63,8 +63,6 @@ fn takes_both_generations_of_syntax() {
     ] {
         assert_eq!(figures(lab.run(&format!("pc-error {words}"))), expected, "{words}");
     }
-    let alone = lab.run("pc-error -a ref.ply").exits(0).out;
-    assert!(alone.contains("Peak distance for PSNR: ") && !alone.contains("mse1"));
 }
 
 #[test]
@@ -95,6 +93,7 @@ fn refuses_by_name_and_never_exits_0_on_a_bad_file() {
         ("-a ref.ply -b bad.ply -r -1", "resolution"),
         ("-a ref.ply -b bad.ply stray", "stray"),
         ("-b bad.ply", "fileA"),
+        ("-a ref.ply", "fileB"),
         ("-a ref.ply -b missing.ply", "missing.ply"),
         ("-a ref.ply -b cut.ply", "cut.ply"),
         ("-a ref.ply -b bad.ply -n good.ply", "cannot take normals from good.ply"),

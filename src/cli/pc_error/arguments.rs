@@ -19,9 +19,9 @@ pub struct Args {
     /// The reference
     #[arg(short = 'a', long = "fileA", value_name = "FILE", allow_hyphen_values = true)]
     pub reference: PathBuf,
-    /// The decoded cloud. Without one, only the peak is printed
+    /// The decoded cloud
     #[arg(short = 'b', long = "fileB", value_name = "FILE", allow_hyphen_values = true)]
-    pub distorted: Option<PathBuf>,
+    pub distorted: PathBuf,
     /// The reference's positions with normals [default: the reference's own normals, if it has any]
     #[arg(short = 'n', long = "inputNorm", value_name = "FILE")]
     // Scripts pass an empty word for no file, which the parser of paths refuses.

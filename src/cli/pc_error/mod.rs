@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 pub use arguments::{Args, by_program_name};
 
 use super::{input, terminal};
-use crate::cloud::Cloud;
+use crate::cloud::{Cloud, merge};
 use crate::features::distances;
 use crate::features::metrics::{self, ColorSpace, Points, Rules, TiedColors};
 use crate::parallel;
@@ -28,60 +28,49 @@ pub fn run(args: Args) -> Result<()> {
 fn compare(args: &Args, lines: &mut Vec<String>) -> Result<()> {
     let (mut reference, normals, mut distorted) = read(args)?;
     let started = Instant::now();
-    let warnings = drop_unused(args, &mut reference, distorted.as_mut());
-    let last_points = [Some(&reference), normals.as_ref(), distorted.as_ref()].map(|cloud| cloud.map(last_point));
-    let normals_duplicates = normals.as_ref().map_or(0, |normals| crate::cloud::merge::duplicates(&normals.positions));
-    drop(normals);
+    let warnings = drop_unused(args, &mut reference, &mut distorted);
+    let [last_of_reference, last_of_distorted] = [&reference, &distorted].map(last_point);
+    let said_of_normals = match normals {
+        Some(cloud) => print::reading(args, "normal 1", last_point(&cloud), merge::duplicates(&cloud.positions)),
+        None => args.normals().map(|_| "Normals loaded from file1.".to_string()).into_iter().collect(),
+    };
 
     let duplicates = [Duplicates::KeepAll, Duplicates::KeepFirst, Duplicates::Average][usize::from(args.dropdups)];
     let prepare = |cloud| Prepared::with_duplicates(cloud, duplicates);
-    let (reference, distorted) = parallel::join(|| prepare(reference), || distorted.map(prepare).transpose());
+    let (reference, distorted) = parallel::join(|| prepare(reference), || prepare(distorted));
     let (reference, distorted) = (reference?, distorted?);
-
-    let merged = |cloud: &Prepared| cloud.points() - cloud.shape.tree.points();
-    let [last_of_reference, last_of_normals, last_of_distorted] = last_points;
-    lines.extend(print::reading(args, "file 1", last_of_reference, merged(&reference)));
-    if args.normals() == Some(&args.reference) {
-        lines.push("Normals loaded from file1.".into());
-    }
-    lines.extend(print::reading(args, "normal 1", last_of_normals, normals_duplicates));
-    lines.extend(print::reading(args, "file 2", last_of_distorted, distorted.as_ref().map_or(0, merged)));
+    let [old, new] = [&reference, &distorted].map(|cloud| cloud.shape.tree.points());
+    lines.extend(print::reading(args, "file 1", last_of_reference, reference.points() - old));
+    lines.extend(said_of_normals);
+    lines.extend(print::reading(args, "file 2", last_of_distorted, distorted.points() - new));
 
     let peak = peak(args, &reference, lines)?;
-    if let Some(distorted) = distorted {
-        let [old, new] = [&reference, &distorted].map(|cloud| cloud.shape.tree.points());
-        let ratio = number(new as f32 / old as f32);
-        lines.push(format!(
-            "Point cloud sizes for org version, dec version, and the scaling ratio: {old}, {new}, {ratio}"
-        ));
-        if reference.given_normals().is_some() {
-            lines.push("Calculate D2 with normal calculated from cloudA.".into());
-        }
-        lines.extend(["Normals prepared.", ""].into_iter().chain(warnings).map(String::from));
-        lines.extend(measure(args, &reference, &distorted, peak));
+    let ratio = number(new as f32 / old as f32);
+    lines.push(format!("Point cloud sizes for org version, dec version, and the scaling ratio: {old}, {new}, {ratio}"));
+    if reference.given_normals().is_some() {
+        lines.push("Calculate D2 with normal calculated from cloudA.".into());
     }
+    lines.extend(["Normals prepared.", ""].into_iter().chain(warnings).map(String::from));
+    lines.extend(measure(args, &reference, &distorted, peak));
     let seconds = number(started.elapsed().as_millis() as f64 / 1000.0);
     lines.push(format!("Job done! {seconds} seconds elapsed (excluding the time to load the point clouds)."));
     Ok(())
 }
 
 /// The reference with its normals, the file that those came from if it is another, and the distorted cloud.
-fn read(args: &Args) -> Result<(Cloud, Option<Cloud>, Option<Cloud>)> {
-    let read_optional = |path: Option<&std::path::PathBuf>| path.map(|path| input::cloud(path)).transpose();
+fn read(args: &Args) -> Result<(Cloud, Option<Cloud>, Cloud)> {
     let normals_file = args.normals().filter(|&path| *path != args.reference);
     let (reference, (normals, distorted)) = parallel::join(
         || input::cloud(&args.reference),
-        || parallel::join(|| read_optional(normals_file), || read_optional(args.distorted.as_ref())),
+        || parallel::join(|| normals_file.map(|path| input::cloud(path)).transpose(), || input::cloud(&args.distorted)),
     );
     let (mut reference, normals, mut distorted) = (reference?, normals?, distorted?);
     if let Some(normals) = &normals {
         reference.take_normals(normals)?;
     }
     anyhow::ensure!(args.normals().is_none() || reference.normals.is_some(), "{} has no normals", reference.name);
-    if let Some(distorted) = &mut distorted {
-        distorted.adopt(&reference.convention());
-    }
-    for cloud in [Some(&reference), normals.as_ref(), distorted.as_ref()].into_iter().flatten() {
+    distorted.adopt(&reference.convention());
+    for cloud in [Some(&reference), normals.as_ref(), Some(&distorted)].into_iter().flatten() {
         cloud.notes.iter().for_each(|note| terminal::note(format_args!("{}: {note}", cloud.name)));
         if cloud.dropped > 0 {
             let points = terminal::count(cloud.dropped, "point");
@@ -92,8 +81,7 @@ fn read(args: &Args) -> Result<(Cloud, Option<Cloud>, Option<Cloud>)> {
 }
 
 /// Takes away the attributes that will not be compared. Gives pc_error's warnings about them.
-fn drop_unused(args: &Args, reference: &mut Cloud, distorted: Option<&mut Cloud>) -> Vec<&'static str> {
-    let Some(distorted) = distorted else { return Vec::new() };
+fn drop_unused(args: &Args, reference: &mut Cloud, distorted: &mut Cloud) -> Vec<&'static str> {
     let color = args.color && reference.colors.is_some() && distorted.colors.is_some();
     let reflectance = args.lidar && reference.reflectance.is_some() && distorted.reflectance.is_some();
     distorted.normals = None;
@@ -152,9 +140,10 @@ fn measure(args: &Args, reference: &Prepared, distorted: &Prepared, peak: f64) -
     let normals = reference.given_normals();
     // Lending normals takes the matches of both directions.
     let [forward, backward] = if args.single_pass && normals.is_none() {
-        [distances::find_all_matches(&reference.shape, &distorted.shape, reference.shape.tolerance()), Vec::new()]
+        let (from, to) = (&reference.shape, &distorted.shape);
+        [distances::find_all_matches(&from.tree, &to.tree, from.tolerance()), Vec::new()]
     } else {
-        reference.matches_both_ways(distorted)
+        reference.matches_both_ways(&distorted.shape.tree)
     };
     let pair = metrics::Pair {
         reference: Points { weights: &weights(reference), ..reference.attributes() },

@@ -27,7 +27,7 @@ pub fn heading(args: &Args) -> Vec<String> {
     let path = |path: Option<&std::path::PathBuf>| path.map(|path| path.display().to_string()).unwrap_or_default();
     let settings = [
         ("infile1:", path(Some(&args.reference))),
-        ("infile2:", path(args.distorted.as_ref())),
+        ("infile2:", path(Some(&args.distorted))),
         ("normal1:", path(args.normals())),
         ("singlePass:", number(args.single_pass)),
         ("hausdorff:", number(args.hausdorff)),
@@ -51,10 +51,9 @@ pub fn heading(args: &Args) -> Vec<String> {
     lines
 }
 
-/// What is said of a file, if it was read.
-pub fn reading(args: &Args, file: &str, last_point: Option<[f64; 3]>, duplicates: usize) -> Vec<String> {
-    let Some(point) = last_point else { return Vec::new() };
-    let point = point.map(number).join(" ");
+/// What is said of a file that was read.
+pub fn reading(args: &Args, file: &str, last_point: [f64; 3], duplicates: usize) -> Vec<String> {
+    let point = last_point.map(number).join(" ");
     let mut lines = vec![format!("Verifying if the data is loaded correctly.. The last point is: {point}")];
     if duplicates > 0 && args.dropdups > 0 {
         let fate = if args.dropdups == 1 { "dropped" } else { "averaged" };

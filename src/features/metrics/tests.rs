@@ -98,7 +98,7 @@ fn every_rule_equals_brute_force() {
     use TiedColors::*;
     let clouds = [hills(1, 1500, 1.0), hills(2, 700, 2.0)];
     let [reference, distorted] = clouds.clone().map(|cloud| Prepared::new(cloud).unwrap());
-    let [forward, backward] = reference.matches_both_ways(&distorted);
+    let [forward, backward] = reference.matches_both_ways(&distorted.shape.tree);
     let pair = Pair {
         reference: Points { weights: &reference.weights(), ..reference.attributes() },
         distorted: Points { weights: &distorted.weights(), ..distorted.attributes() },
@@ -240,7 +240,7 @@ fn a_cloud_that_keeps_its_duplicates_counts_each() {
     let reference =
         Prepared::with_duplicates(cloud([vec![0.0; 2997], vec![10.0, 12.0, 17.0]].concat()), Duplicates::KeepAll);
     let (reference, distorted) = (reference.unwrap(), Prepared::new(cloud(vec![1.0, 10.0, 12.0, 17.0])).unwrap());
-    let [forward, backward] = reference.matches_both_ways(&distorted);
+    let [forward, backward] = reference.matches_both_ways(&distorted.shape.tree);
     let matches = [&forward[..], &backward];
     let pair = Pair { reference: reference.attributes(), distorted: distorted.attributes(), matches, normals: None };
     assert_eq!(pair.both_ways(Rules::default()).map(|way| way.point.mean), [0.999, 0.25]);
