@@ -151,6 +151,7 @@ test("votes outlast an edit of the plan's file addresses", async ({ page, open }
 
 for (const [lack, message, remove] of [
   ["storage", "store votes", () => Object.defineProperty(window, "indexedDB", { value: undefined })],
+  ["a recent browser", "Safari 16.4", () => Object.assign(WebAssembly, { validate: () => false })],
   ["WebGL", "WebGL", () => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null })],
 ]) {
   test(`without ${lack} no vote is taken, and it says why`, async ({ page, open }) => {

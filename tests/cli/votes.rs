@@ -138,6 +138,8 @@ fn every_layout_gives_the_same_scores() {
         "stimulus,rate_point,anna,ben,Mean score,Std Dev,MOS(1-5)\na,1,5,4,4.5,0.71,4.5\nb,3,2,1,1.5,0.71,1.5\n",
         "No,stimulus,Score 1,Score 2,Score 3,bpp\n1,a,5,4,,1.5\n2,b,2,,1,1\n,Mean,3.5,4,1,\n",
         "stimulus,anna,ben,Std Dev,Total score\na,5,4,1,1\nb,2,1,1,1\n",
+        "name,stimulus,score,time\nAnn,a,5,1\nBob,a,4,2\nAnn,b,2,3\nBob,b,1,4\n",
+        "Timestamp,What is your name?,a,b\n1/2/2026,Ann,5,2\n1/2/2026,Bob,4,1\n1/3/2026,Ann,5,2\n",
         "name,s1,s2\na,5,4\nb,2,1\n",
         "Timestamp,Name,a,b\n1/2/2026 10:00:00,Ann,5,2\n1/2/2026 10:05:00,Bob,4,1\n",
         "Timestamp,Age,Rate it [a],Rate it [b]\n1/2/2026 10:00:00,30,5 - Best,2 - Poor\n1/2/2026,41,4 - Good,1 - Bad\n",
@@ -151,14 +153,14 @@ fn every_layout_gives_the_same_scores() {
 #[test]
 fn a_subject_counts_whatever_their_name() {
     let lab = Lab::new();
-    for name in ["SD", "NO", "Ci Wang", "Max", "Min", "N", "Sem", "ID", "Max Level"] {
+    for name in ["SD", "NO", "Ci Wang", "Max", "Min", "N", "Sem", "ID", "QP", "Max Level"] {
         for header in [format!("{name},Ann,Bob,Cy"), format!("Ann,{name},Bob,Cy"), format!("Ann,Bob,Cy,{name}")] {
             let votes = format!("stimulus,{header}\na,1,5,5,1\nb,4,2,3,5\nc,2,3,1,2\n");
             assert_eq!(tally(&lab, &votes, "").0, "a 3/4, b 3.5/4, c 2/4", "{header}");
         }
     }
     assert_eq!(tally(&lab, "stimulus,Ann,SD,NO,Ci Wang\na,1,5,5,1\n", "").0, "a 3/4");
-    assert_eq!(tally(&lab, "stimulus,Ann,QP,Bob,Cy\na,1,5,5,1\n", "").0, "a 3/4");
+    assert_eq!(tally(&lab, "stimulus,Ann,Bit,Bob,Cy\na,1,5,5,1\n", "").0, "a 3/4");
 }
 
 #[test]
@@ -202,6 +204,10 @@ fn a_summary_is_left_out_whatever_its_name() {
     let with_reference = format!("stimulus,{subjects}\n{bare}original,{}\n", join(&[5.0; 16]));
     assert_eq!(tally(&lab, &with_reference, "").0, expected + ", original 5/16");
     assert_eq!(tally(&lab, "stimulus,a,b,c,min,max,SEM\nx,2,3,4,2,4,0.577\n", "").0, "x 3/3");
+    assert_eq!(tally(&lab, "stimulus,a,b\nx,5,3\ny,1,3\nOverall,3,3\n", "").0, "x 4/2, y 2/2");
+    // A fraction in a summary's column casts no doubt on its row.
+    let rounded = "stimulus,a,b,c,d,Moyenne\nx,5,4,3,4,4\ny,1,2,3,2,2\ncolor noise,2,4,3,4,3.3\n";
+    assert_eq!(tally(&lab, rounded, "").0, "color noise 3.25/4, x 4/4, y 2/4");
 }
 
 #[test]
@@ -222,6 +228,7 @@ fn what_is_ambiguous_stops_and_names_the_option_that_settles_it() {
     assert_eq!(tally(&lab, passes, "--skip pass").0, "x 3.5/2");
     assert_eq!(tally(&lab, passes, "--conditions pass").0, "x 4.5/2, x 2.5/2");
 
+    refusal(&lab, "stimulus,a,b,c,best\nw,5,4,3,5\nx,1,2,3,3\ny,2,4,3,4\nz,3,1,2,3\n", "--skip \"best\"");
     refusal(&lab, "who,stimulus,opinion\n1,a,5\n2,a,5\n", "has an earlier row too");
     refusal(&lab, "participant,name,model,vote\n1,Ann,a,5\n1,Ann,b,2\n2,Bob,a,4\n", "no column \"stimulus\"");
     refusal(&lab, "stimulus,ann,SD\nx,5,4\ny,3,44\nz,1,2\n", "line 3: SD \"44\" is not on the scale");

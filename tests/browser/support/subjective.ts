@@ -22,6 +22,10 @@ export const test = base.extend<Fixtures>({
       for (const level of [1, 2, 3]) write(`${content}${level}.ply`, painted(noisy(sphere(500)), [0, 200, 0]));
     }
     await page.context().addInitScript(() => {
+      // Safari 16.4 has none of these.
+      for (const owner of [Promise, Object, Map, URL]) {
+        for (const name of ["withResolvers", "groupBy", "canParse"]) delete owner[name];
+      }
       window.log = { vote: [], complete: [], check: [], error: [] };
       for (const type in log) {
         const note = ({ target, detail }) =>

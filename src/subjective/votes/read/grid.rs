@@ -45,7 +45,8 @@ impl Reader {
     }
 
     pub(super) fn read_subject_rows(&mut self, table: &Table) -> Result<(), Error> {
-        let name = table.column(SUBJECT).or(table.column(RESPONDENT)).or(table.column(NAME));
+        let name = table.column(SUBJECT).or(table.column(RESPONDENT));
+        let name = name.or(table.columns.iter().position(|header| names::asks_for_a_name(header)));
         let mut candidates = self.numeric_columns(table, name.unwrap_or(0));
         // A form also asks about the subject: an age, say.
         let has_files = candidates.iter().any(|&column| names::is_file(&table.columns[column]));
@@ -101,7 +102,7 @@ impl Reader {
         kept
     }
 
-    /// Leaves out columns such as `qp`, unless they stand among the subjects and hold what could be their votes.
+    /// Leaves out columns such as `qp`, unless they could be votes, under initials or among the subjects.
     fn without_conditions(&self, table: &Table, columns: Vec<usize>) -> Vec<usize> {
         let is_condition = |column: usize| {
             let header = &table.columns[column];
@@ -111,7 +112,8 @@ impl Reader {
         let (first, last) = (columns.iter().find(is_plain), columns.iter().rfind(is_plain));
         let could_be_subject = |column: usize| {
             let mut numbers = table.rows.iter().filter_map(|row| number(row, column));
-            first < Some(&column) && Some(&column) < last && numbers.all(|value| self.options.is_on_scale(value))
+            let is_inside = first < Some(&column) && Some(&column) < last;
+            (is_inside || table.columns[column].len() == 2) && numbers.all(|value| self.options.is_on_scale(value))
         };
         columns.iter().copied().filter(|&column| !is_condition(column) || could_be_subject(column)).collect()
     }

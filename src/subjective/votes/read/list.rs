@@ -1,6 +1,7 @@
 //! A table with a row per vote.
 
 use super::{Labels, NAME, RESPONDENT, Reader, STIMULUS, SUBJECT, VOTE};
+use crate::study::grouped;
 use crate::table::{Error, Row, Table};
 
 impl Reader {
@@ -51,7 +52,7 @@ impl Reader {
 /// Whether the column `name` can be the stimulus's, and is not the subject's own.
 fn names_vary_within_a_subject(table: &Table, subject: usize) -> bool {
     let Some(name) = table.column(NAME) else { return false };
-    let by_subject = crate::study::grouped(&table.rows, |row| &row.cells[subject]);
+    let by_subject = grouped(&table.rows, |row| &row.cells[subject]);
     let varies = |rows: &Vec<&Row>| rows.iter().any(|row| row.cells[name] != rows[0].cells[name]);
     let one_name = table.rows.iter().all(|row| row.cells[name] == table.rows[0].cells[name]);
     one_name || by_subject.iter().any(|(_, rows)| varies(rows))

@@ -11,6 +11,7 @@ mod summaries;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Stimulus, Vote};
+use crate::study::grouped;
 use crate::table::{self, Error, Row, Table};
 pub use names::is_file;
 
@@ -21,7 +22,7 @@ const VOTE: &str = "vote|rating|score";
 /// A person's or a stimulus's, whichever the other columns leave open.
 const NAME: &str = "name";
 /// What forms call a respondent.
-const RESPONDENT: &str = "email_address|email|e-mail|username|your_name|full_name";
+const RESPONDENT: &str = "email_address|email|e-mail|username";
 /// When a form was filled in.
 const TIMESTAMP: &str = "timestamp|completion_time";
 
@@ -147,8 +148,9 @@ fn layout(table: &Table) -> Result<Rows, Error> {
     let has = |names: &str| table.column(names).is_some();
     let names_people = has(SUBJECT) || has(RESPONDENT);
     if has(STIMULUS) {
+        let stimuli_repeat = || grouped(&table.rows, |row| table.text(row, STIMULUS)).len() < table.rows.len();
         // Beside the subjects' columns, a score is their mean.
-        let has_votes = has("vote|rating") || (has(VOTE) && has(NAME) && table.columns.len() == 3);
+        let has_votes = has("vote|rating") || (has(VOTE) && has(NAME) && stimuli_repeat());
         return Ok(if names_people || has_votes { Rows::Votes } else { Rows::Stimuli });
     }
     if has("vote|rating") || (names_people && has(NAME) && has(VOTE)) {

@@ -6,14 +6,14 @@ use super::statistics::STATISTICS;
 
 /// How a stimulus was made or shown.
 const CONDITION: &str = "codec encoder condition distortion compression rate bitrate bit bits bytes bpp qp level \
-    point points size geometry color texture sequence frame camera up";
+    point points size pointsize px geometry color texture sequence frame camera up";
 /// When, where and in what order a vote was cast.
 const BOOKKEEPING: &str = "schema id no nr index order position trial training repetition repeat rep session round \
     block run day date time timestamp seconds elapsed rt duration response reference side camera path display name \
     comment comments note notes";
 /// These go with a statistic's own word, as in "Mean opinion score".
 const FILLERS: &str = "score scores opinion vote votes rating ratings value standard confidence of the per all \
-    overall subject subjects stimulus";
+    subject subjects stimulus";
 /// Beside the subjects' columns, these are unlikely to be anyone's name or initials.
 const NOT_A_PERSON: &str = "mean average mos dmos score median std stdev stddev deviation variance minimum maximum \
     total count votes index order trial repetition session";
@@ -67,6 +67,11 @@ pub fn denies_votes(name: &str) -> bool {
     let words = words(name);
     words.iter().all(|word| is_statistic_word(word) || is_in(BOOKKEEPING, word))
         && words.iter().any(|word| is_in(NOT_A_PERSON, word))
+}
+
+/// Such as "What is your name?".
+pub fn asks_for_a_name(header: &str) -> bool {
+    words(header).iter().any(|word| word == "name")
 }
 
 /// What "Score 1" and "Score 2" share. `None` for a name that ends in no number.

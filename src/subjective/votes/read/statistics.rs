@@ -16,7 +16,7 @@ const ERROR: &str = "sem se stderr error";
 const INTERVAL: &str = "ci interval";
 
 pub const STATISTICS: [Statistic; 16] = [
-    Statistic { words: "mean average avg mos score", of: mean },
+    Statistic { words: "mean average avg mos score overall", of: mean },
     Statistic { words: "median", of: |votes| (votes[(votes.len() - 1) / 2] + votes[votes.len() / 2]) / 2.0 },
     Statistic { words: "min minimum lowest", of: |votes| votes[0] },
     Statistic { words: "max maximum highest", of: |votes| votes[votes.len() - 1] },

@@ -158,7 +158,6 @@ impl Grid<'_> {
                 _ => {}
             }
         }
-        let off_scale = line.numbers().filter(|value| !self.options.is_on_scale(*value)).count();
         if self.looks_like_votes(line) {
             let is_constant = line.numbers().count() > 1 && line.numbers().all(|value| Some(value) == line.values[0]);
             return match (names::denies_votes(line.name), is_constant) {
@@ -167,15 +166,21 @@ impl Grid<'_> {
                 (false, _) => Verdict::Votes,
             };
         }
-        let has_fractions_alone = self.votes_are_whole && !line.is_whole();
-        let is_mostly_off_scale = self.axis == Axis::Subjects && 2 * off_scale > line.numbers().count();
-        let is_hinted = names::hints_at_no_votes(line.name);
-        if names::denies_votes(line.name) || (is_hinted && (has_fractions_alone || is_mostly_off_scale)) {
+        let off_scale = line.numbers().filter(|value| !self.options.is_on_scale(*value)).count();
+        let odd = line.numbers().filter(|value| !self.is_grade(*value)).count();
+        let is_mostly = |part: usize| 2 * part > line.numbers().count();
+        // One odd number in a stimulus's line may belong to a summary that crosses it.
+        let (has_odd_numbers, is_off_scale) = match self.axis {
+            Axis::Subjects => (odd > 0, is_mostly(off_scale)),
+            Axis::Stimuli => (is_mostly(odd), false),
+        };
+        if names::denies_votes(line.name) || (names::hints_at_no_votes(line.name) && (has_odd_numbers || is_off_scale))
+        {
             Verdict::Other
-        } else if off_scale == 0 {
+        } else if has_odd_numbers && off_scale == 0 {
             Verdict::Unclear
         } else {
-            // Reading it names the vote that is off the scale.
+            // Reading it names any vote that is off the scale.
             Verdict::Votes
         }
     }
@@ -186,10 +191,13 @@ impl Grid<'_> {
         !self.is_given[i] && (names::hints_at_no_votes(line.name) || !self.looks_like_votes(line) || numbers_rows)
     }
 
-    /// On the scale, and in whole or half grades if the others are whole.
     fn looks_like_votes(&self, line: &Line) -> bool {
-        let is_grade = |value: f64| !self.votes_are_whole || (2.0 * value).fract() == 0.0;
-        line.numbers().all(|value| self.options.is_on_scale(value) && is_grade(value))
+        line.numbers().all(|value| self.options.is_on_scale(value) && self.is_grade(value))
+    }
+
+    /// Beside whole votes, only a whole or half number can be a vote.
+    fn is_grade(&self, value: f64) -> bool {
+        !self.votes_are_whole || (2.0 * value).fract() == 0.0
     }
 }
 
@@ -217,7 +225,7 @@ fn chance_of_equality(line: &Line, panel: &[&Line]) -> f64 {
     let share = |(place, value): (usize, &Option<f64>)| {
         let votes = panel.iter().filter_map(|other| other.values[place]);
         let equal = votes.clone().filter(|vote| Some(*vote) == *value).count();
-        (equal + 1) as f64 / (votes.count() + 1) as f64
+        equal.max(1) as f64 / votes.count().max(1) as f64
     };
     line.values.iter().enumerate().filter(|(_, value)| value.is_some()).map(share).product()
 }
