@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable
 from typing import Any, NamedTuple, SupportsFloat
 
@@ -178,11 +179,15 @@ def bd_rate(
     """How many more bits a codec spends than an anchor for the same quality, in percent. Negative saves bits.
 
     Rates may be in any unit that both curves share, and points in any order. Higher quality is better.
+    It warns if a point is left out, or if the curves share little of their range of quality.
 
     Raises:
         ValueError: The curves cannot be compared. The message says why.
     """
-    return _core.bd_rate(curve(anchor_rates, anchor_qualities), curve(rates, qualities))
+    percent, cautions = _core.bd_rate(curve(anchor_rates, anchor_qualities), curve(rates, qualities))
+    for caution in cautions:
+        warnings.warn(caution, stacklevel=2)
+    return percent
 
 
 def curve(rates: Iterable[SupportsFloat], qualities: Iterable[SupportsFloat]) -> list[tuple[float, float]]:

@@ -134,6 +134,8 @@ def test_everything_pickles(pair):
 def test_bd_rate():
     rates, qualities = np.array([0.1, 0.25, 0.9, 2]), [30, 34.5, 36, 41]
     assert pointgrade.bd_rate(rates, qualities, rates * 0.8, qualities) == pytest.approx(-20)
+    with pytest.warns(UserWarning, match="only 50%"):
+        pointgrade.bd_rate(rates, qualities, [1, 2], [35.5, 41])
     with pytest.raises(ValueError, match="overlap"):
         pointgrade.bd_rate(rates, qualities, [1, 2], [50, 60])
     with pytest.raises(ValueError, match="4 rates but 3 qualities"):

@@ -31,11 +31,14 @@ mod _core {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
 
-/// Each curve is a list of (rate, quality).
+/// Each curve is a list of (rate, quality). Gives the percentage, and what to warn of.
 #[pyfunction(name = "bd_rate")]
-fn bd_rate_of(anchor: Vec<(f64, f64)>, test: Vec<(f64, f64)>) -> PyResult<f64> {
+fn bd_rate_of(anchor: Vec<(f64, f64)>, test: Vec<(f64, f64)>) -> PyResult<(f64, Vec<String>)> {
     let found = bd_rate::between(&anchor, &test);
-    found.percent.ok_or_else(|| PyValueError::new_err(found.reason.unwrap_or_default()))
+    let little_overlap = found.overlap.filter(|_| found.has_little_overlap());
+    let percent = found.percent.ok_or_else(|| PyValueError::new_err(found.reason.unwrap_or_default()))?;
+    let overlap = little_overlap.map(|share| format!("the curves share only {:.0}% of their range", 100.0 * share));
+    Ok((percent, overlap.into_iter().chain(found.note).collect()))
 }
 
 /// Runs a command line as the program does. It is for a process that does nothing else.
