@@ -61,10 +61,11 @@ impl Job {
 
 /// Fills the empty cells of `bytes` from the files in `bitstream`, and from decodes that are Draco files.
 pub fn add_sizes(table: &mut Table, locate: impl Fn(&str) -> PathBuf) -> Result<()> {
-    let mut found = Vec::new();
+    let (mut found, mut needs_column) = (Vec::new(), table.column("bitstream").is_some());
     for row in &table.rows {
         let [bitstream, distorted] = ["bitstream", "distorted"].map(|column| table.text(row, column));
         let is_draco = Path::new(distorted).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("drc"));
+        needs_column |= is_draco;
         found.push(match sizes::read(table, row).map(|sizes| sizes.total) {
             Ok(None) if !bitstream.is_empty() => {
                 let unreadable = || table.error_at(row, format_args!("cannot read the bitstream {bitstream}"));
@@ -76,7 +77,7 @@ pub fn add_sizes(table: &mut Table, locate: impl Fn(&str) -> PathBuf) -> Result<
             _ => None,
         });
     }
-    if table.column("bytes").is_none() && (table.column("bitstream").is_some() || found.iter().any(Option::is_some)) {
+    if table.column("bytes").is_none() && needs_column {
         table.columns.push("bytes".into());
         table.rows.iter_mut().for_each(|row| row.cells.push(String::new()));
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::kinds::{self, Kind};
 use super::listing::Listing;
-use super::model::{Basis, GivenFile, Member, Role, Study};
+use super::model::{Basis, Edit, GivenFile, Member, Role, Study};
 use super::names::Name;
 use super::roles::{self, Claim};
 
@@ -68,18 +68,10 @@ impl Study {
     fn add_clouds(&mut self, mut files: Vec<GivenFile>, place: Place) -> usize {
         let role = match place {
             Place::Box { role, shown } => {
-                let shown = shown.and_then(|key| self.member(key)).filter(|_| files.len() == 1);
-                if let Some(&Member { key, basis, .. }) = shown {
-                    // A cloud that was only guessed to be the reference, for want of another, is the decode.
-                    let is_alone = role == Role::Reference && basis != Basis::User && self.members.len() == 1;
-                    if is_alone {
-                        self.change(key, |member| member.take_role(Role::Distorted, Basis::Guess));
-                    } else {
-                        self.change(key, |member| {
-                            member.take_file(files.remove(0));
-                            member.take_role(role, Basis::User);
-                        });
-                    }
+                if let (Some(key), [file]) = (shown, &files[..])
+                    && self.fill_box(role, key, file)
+                {
+                    files.clear();
                 }
                 Some(role)
             }
@@ -104,6 +96,32 @@ impl Study {
             }
         }
         fresh
+    }
+
+    /// Puts a file in the box that shows the cloud `key`. Returns false if it must become a member of its own.
+    fn fill_box(&mut self, role: Role, key: u32, file: &GivenFile) -> bool {
+        let Some(shown) = self.member(key) else { return false };
+        // A reference that was only a guess is not thrown away: it is the decode.
+        if role == Role::Reference && shown.basis < Basis::User {
+            let is_given_again = |member: &&Member| {
+                member.reference.is_some_and(|(reference, _)| reference == key)
+                    && (&member.file.path, member.file.bytes) == (&file.path, file.bytes)
+            };
+            if let Some(decode) = self.members.iter().find(is_given_again).filter(|_| shown.file.path != file.path) {
+                self.edit(Edit::Swap { key: decode.key });
+                return true;
+            }
+            if self.members.len() == 1 && shown.file.path != file.path {
+                self.change(key, |member| member.take_role(Role::Distorted, Basis::Guess));
+                return false;
+            }
+        }
+        self.change(key, |member| {
+            let is_namesake = base_name(&member.file) == base_name(file);
+            member.take_file(if is_namesake { succeed(&member.file, file.clone()) } else { file.clone() });
+            member.take_role(role, Basis::User);
+        });
+        true
     }
 
     /// Gives the members from `fresh` on their roles. Earlier guesses are revised only while little rests on them.
@@ -216,8 +234,7 @@ fn judge(new: &[&Name], claims: &[Claim], references: &[&Name], decodes: &[&Name
 
 /// For each new file, the old one that it replaces: the only one whose path is its own, or ends as its own does.
 fn predecessors(new: &[GivenFile], old: &[&GivenFile]) -> Vec<Option<usize>> {
-    let base = |file: &GivenFile| file.path.rsplit('/').next().unwrap_or_default().to_owned();
-    let by_base: HashMap<String, Vec<usize>> = super::grouped(0..old.len(), |&i| base(old[i])).into_iter().collect();
+    let by_base: HashMap<&str, Vec<usize>> = super::grouped(0..old.len(), |&i| base_name(old[i])).into_iter().collect();
     let ends_with = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|start| start.ends_with('/'));
     let predecessor = |file: &GivenFile| {
         let rank = |i: usize| {
@@ -226,7 +243,7 @@ fn predecessors(new: &[GivenFile], old: &[&GivenFile]) -> Vec<Option<usize>> {
             let is_longer = ends_with(&file.path, path) && path.contains('/');
             (*path == file.path || ends_with(path, &file.path) || is_longer).then_some(*path == file.path)
         };
-        super::namesakes::only_best(by_base.get(&base(file))?, rank)
+        super::namesakes::only_best(by_base.get(base_name(file))?, rank)
     };
     let found: Vec<Option<usize>> = new.iter().map(predecessor).collect();
     // Several files of one name in one drop are different files.
@@ -238,4 +255,8 @@ fn predecessors(new: &[GivenFile], old: &[&GivenFile]) -> Vec<Option<usize>> {
 /// The new file under the longer of the two paths, which says more.
 fn succeed(old: &GivenFile, new: GivenFile) -> GivenFile {
     if old.path.len() > new.path.len() { GivenFile { path: old.path.clone(), ..new } } else { new }
+}
+
+fn base_name(file: &GivenFile) -> &str {
+    file.path.rsplit('/').next().unwrap_or_default()
 }

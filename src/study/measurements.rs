@@ -25,7 +25,9 @@ impl<'a> Decodes<'a> {
     pub fn read(table: &'a Table) -> Result<Self, Error> {
         let bytes = table.rows.iter().map(|row| sizes::read(table, row)).collect::<Result<Vec<_>, _>>()?;
         let is_filled = |column: &&str| table.rows.iter().any(|row| !table.text(row, column).is_empty());
-        let has_bytes = bytes.iter().any(|sizes| *sizes != Sizes::default());
+        // Beside bits per point, a column `bits` may well be a setting, such as the depth of positions.
+        let yields = !is_filled(&"bytes") && OTHER_SIZES[..3].iter().any(is_filled);
+        let has_bytes = bytes.iter().any(|sizes| sizes.geometry.is_some() || (sizes.total.is_some() && !yields));
         let unit = OTHER_SIZES.into_iter().find(is_filled).filter(|_| !has_bytes);
         if !sizes::are_in(table) && OTHER_SIZES.iter().all(|column| table.column(column).is_none()) {
             return Err(table.error("it has no column of sizes: name one \"bytes\", \"bits\" or \"bpp\""));

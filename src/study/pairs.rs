@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::listing::Listed;
 use super::model::{Basis, GivenFile, Member, Role, Study};
-use super::names::{Name, is_filler, split_number};
+use super::names::{Name, is_filler, says_decode, split_number};
 use super::pairing::{names, places};
 use super::sizes::Sizes;
 use super::{contents, grouped, namesakes};
@@ -136,6 +136,8 @@ impl Study {
         let orphans = pairs.iter().filter(|pair| pair.reference.is_none());
         note("No reference has the name or the number of".into(), orphans.map(|pair| &pair.path[..]).collect());
 
+        note("Nothing in the name ties the reference to".into(), self.strangers());
+
         let used: HashSet<u32> = pairs.iter().filter_map(|pair| pair.reference).collect();
         let (paired, alone): (Vec<&Original>, Vec<&Original>) = references.iter().partition(|r| used.contains(&r.key));
         note("There is no decode of".into(), alone.iter().map(|reference| &reference.path[..]).collect());
@@ -162,6 +164,24 @@ impl Study {
             note(format!("In {}, no single decode fits the row of", listing.path), spare.collect());
         }
         notes
+    }
+
+    /// The decodes that merely lie beside a reference, where the others are named after it.
+    fn strangers(&self) -> Vec<&str> {
+        let [reference] = self.with_role(Role::Reference)[..] else { return Vec::new() };
+        let (named, others): (Vec<&Member>, Vec<&Member>) =
+            self.with_role(Role::Distorted).into_iter().partition(|decode| decode.name.contains(&reference.name));
+        let is_stranger = |decode: &&Member| {
+            decode.basis == Basis::Guess
+                && decode.name.folders == reference.name.folders
+                && !decode.name.words.iter().any(|word| says_decode(word))
+        };
+
+        others
+            .into_iter()
+            .filter(|decode| !named.is_empty() && is_stranger(decode))
+            .map(|decode| &decode.file.path[..])
+            .collect()
     }
 
     /// For each decode, its rows with their tables' paths. The latest table comes first.

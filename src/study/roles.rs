@@ -49,7 +49,9 @@ pub fn claims(clouds: &[&Name], bitstreams: &[&Name]) -> Vec<Claim> {
     patterns.iter().for_each(|pattern| *series.entry(pattern).or_insert(0) += 1);
 
     let claim = |(cloud, pattern): (&&Name, _)| match (word_claim(&cloud.words), folder_claim(cloud)) {
-        (Some(Claim::Decode), Some(Claim::Named)) if folders.len() == 1 => Claim::Decode,
+        (Some(Claim::Decode), Some(Claim::Named)) if folders.len() == 1 || !is_in_plain_reference_folder(cloud) => {
+            Claim::Decode
+        }
         (_, Some(Claim::Named)) => Claim::Named,
         (Some(Claim::Named), _) if is_derived(cloud) && quotes_a_reference(cloud, &stems) => Claim::Decode,
         (Some(Claim::Named), Some(Claim::Decode)) => Claim::Decode,
@@ -102,6 +104,11 @@ fn word_claim(words: &[String]) -> Option<Claim> {
 /// Whether the stem holds that of a cloud which is named as a reference, as `reference_ascii` does.
 fn quotes_a_reference(cloud: &Name, stems: &HashSet<&[String]>) -> bool {
     parts(&cloud.words).any(|part| stems.contains(part) && word_claim(part) == Some(Claim::Named))
+}
+
+/// `reference/` holds references whatever their names, but `reference_software/` may hold a codec's decodes.
+fn is_in_plain_reference_folder(cloud: &Name) -> bool {
+    cloud.folders.iter().any(|folder| says_reference(folder))
 }
 
 fn has_namesake_beside(cloud: &Name, clouds: &[&Name]) -> bool {

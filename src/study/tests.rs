@@ -104,6 +104,7 @@ fn names_and_places_decide_which_cloud_is_the_reference() {
         ("decoded/loot.ply input/loot.ply", "input/loot.ply: decoded/loot.ply"),
         ("g/r01/loot.ply in/ply/loot.ply", "in/ply/loot.ply: g/r01/loot.ply"),
         ("s/a.ply s/original/ply/b.ply", "s/original/ply/b.ply: s/a.ply"),
+        ("s/loot.ply s/ref_software/r1.ply", "s/loot.ply: s/ref_software/r1.ply"),
         ("src/g/loot.ply src/loot.ply", "src/loot.ply: src/g/loot.ply"),
         ("lossy/b_r1.ply lossy/b.ply", "lossy/b.ply: lossy/b_r1.ply"),
         ("s/mine_1.ply s/mine_2.ply s/statue.ply", "s/statue.ply: s/mine_1.ply s/mine_2.ply"),
@@ -137,6 +138,16 @@ fn the_box_decides() {
     assert_eq!((&given.roles()[..], given.asks()), ("mine_r1.ply: mine.ply", ""));
     given.put("original.ply", Place::Box { role: Role::Distorted, shown: None });
     assert_eq!(given.roles(), "mine_r1.ply: mine.ply original.ply");
+
+    let mut given = Given::after("a.ply b.ply");
+    given.put("b.ply", Place::Box { role: Role::Reference, shown: Some(given.key("a.ply")) });
+    assert_eq!((&given.roles()[..], given.asks()), ("b.ply: a.ply", ""));
+}
+
+#[test]
+fn a_cloud_that_only_lies_beside_the_reference_is_named() {
+    let study = Given::after("s/phil.ply s/phil_G_01.ply s/noisy.ply s/banana.ply").study;
+    assert_eq!(study.loose_ends(&study.pairs()), ["Nothing in the name ties the reference to s/banana.ply."]);
 }
 
 #[test]
@@ -166,6 +177,7 @@ fn a_file_that_comes_again_replaces_its_row_and_typed_values_stay() {
     given.put("vpcc/r1.ply vpcc/r1.bin:6", Place::Anywhere);
     assert_eq!(given.sizes(), "10, 7, 6");
 
+    given.put("r1.ply", Place::Box { role: Role::Distorted, shown: Some(given.key("s/vpcc/r1.ply")) });
     given.put("other.ply", Place::Box { role: Role::Distorted, shown: Some(given.key("s/gpcc/r2.ply")) });
     assert_eq!(given.roles(), "s/loot.ply: s/gpcc/r1.ply other.ply s/vpcc/r1.ply");
     assert_eq!(given.sizes(), "10, 7, 6");

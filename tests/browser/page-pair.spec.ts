@@ -283,7 +283,7 @@ test("the page and its view score a pair once between them", async ({ page, pair
     const post = Worker.prototype.postMessage;
     window.concluded = 0;
     Worker.prototype.postMessage = function (message, ...rest) {
-      if (message.argumentList?.[0]?.value === "conclude") window.concluded++;
+      if (message.argumentList?.some(({ value }) => value === "conclude")) window.concluded++;
       post.call(this, message, ...rest);
     };
   });

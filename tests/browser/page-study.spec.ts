@@ -102,7 +102,7 @@ test("bitstreams, a table or typing give sizes, curves and BD-rates", async ({ p
   await page.keyboard.press("Enter");
   await expect(page.getByLabel("Bytes of new/r3.ply")).toHaveValue("");
   await expect(page.locator(".chart .point")).toHaveCount(5);
-  // A dialog that nobody answers is declined.
+  const before = await page.locator(".bd-rates").innerText();
   await Promise.all([
     page.waitForEvent("dialog").then((dialog) => dialog.dismiss()),
     button(page, "Start over").click(),
@@ -110,7 +110,7 @@ test("bitstreams, a table or typing give sizes, curves and BD-rates", async ({ p
   await drop(page, study);
   await expect(page.getByText("took the place of what was there")).toBeVisible();
   await finished(page);
-  await expect(page.locator(".bd-rates")).toHaveText(/x\s+-90\.00%/);
+  await expect(page.locator(".bd-rates")).toHaveText(before, { useInnerText: true });
 });
 
 test("a sequence is plotted, stepped and played under one camera and one peak", async ({ page, write, folder }) => {

@@ -92,7 +92,9 @@ fn ties_and_grids_of_settings_get_a_figure() {
 #[test]
 fn the_most_telling_column_of_sizes_is_used() {
     let rows = "old,9,1,2,\nold,9,2,3,\nnew,9,0.5,2,\nnew,9,1,3,\n";
-    assert_near(&percents(&Lab::new(), &format!("codec,size,bpp,score,bytes\n{rows}"), ""), &[-50.0], 1e-9);
+    for other in ["size", "bits"] {
+        assert_near(&percents(&Lab::new(), &format!("codec,{other},bpp,score,bytes\n{rows}"), ""), &[-50.0], 1e-9);
+    }
 }
 
 #[test]

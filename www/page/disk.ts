@@ -36,14 +36,24 @@ export async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
   return (await Promise.all(groups)).flat();
 }
 
+/** Each new `File` waits for the browser's own process, so thousands at once would freeze the page. */
+async function underTheirPaths(files: File[]): Promise<File[]> {
+  const named: File[] = [];
+  for (const file of files) {
+    named.push(renamed(file, file.webkitRelativePath));
+    if (named.length % 100 === 0) await new Promise((resolve) => setTimeout(resolve));
+  }
+  return named;
+}
+
 type Picker = { multiple?: boolean; accept?: string; webkitdirectory?: boolean };
 
 /** Opens the browser's picker, and calls back unless the user closes it. */
 export function choose(options: Picker, chosen: (files: File[]) => void): void {
   const input = Object.assign(document.createElement("input"), { type: "file", ...options });
-  input.addEventListener("change", () => {
+  input.addEventListener("change", async () => {
     const files = [...(input.files ?? [])];
-    chosen(input.webkitdirectory ? listed(files.map((file) => renamed(file, file.webkitRelativePath))) : files);
+    chosen(input.webkitdirectory ? listed(await underTheirPaths(files)) : files);
   });
   input.click();
 }

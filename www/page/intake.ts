@@ -15,6 +15,15 @@ export async function takeFiles(session: Session, files: File[], place: Place = 
   const others = files.filter((file) => !isModel(file));
   if (others.length === 0 && files.length > 0) return;
 
+  const namesakes = others.length === 1 ? session.rows.filter(({ path }) => path.endsWith(`/${others[0].name}`)) : [];
+  const isOpenRow = place.kind === "box" && namesakes.some(({ key }) => key === session.state.open);
+  if (place.kind === "box" && place.role === "distorted" && isOpenRow) {
+    place = { ...place, shown: session.state.open };
+  } else if (place.kind === "anywhere" && namesakes.length > 1) {
+    const advice = "Open the row that it replaces and drop it on the Distorted box, or drop its folder.";
+    return session.report(`${others[0].name}: ${count(namesakes.length)} rows have this name. ${advice}`);
+  }
+
   const { given, listings, byId } = await describe(session, others);
   const { state, rows, overview } = session;
   const start = state.sample ? session.blank() : state;

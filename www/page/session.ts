@@ -182,7 +182,7 @@ export class Session extends EventTarget {
     // A pair of splats lacks only the user's word on what to judge.
     if (kind === "splats") return;
     const culprit = input === "reference" ? job.reference : job.distorted;
-    if (input !== "model" && input !== "normals") this.broken.add(culprit);
+    if (input === "reference" || input === "distorted") this.broken.add(culprit);
 
     const step = this.#steps.at(-1);
     const isSettingAtFault = (input === "model" || input === "normals") && step?.trial === this.state.settings[input];

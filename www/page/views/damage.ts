@@ -37,7 +37,7 @@ function grades({ threshold }: PointGrade, histogram: Histogram, set: Setter) {
   const limit = threshold || 5;
   const dim = (event: Event) => set({ threshold: Number(inputValue(event)) % 5 });
   return html`<div class="histogram">
-      ${bars(histogram, (score) => (score > limit ? "dim" : `graded grade-${Math.round(score)}`))}
+      ${bars(histogram, (score) => (score > limit ? "dim" : "within"))}
     </div>
     <p class="axis"><span>1, bad</span><span>5, excellent</span></p>
     <label class="field threshold">
@@ -97,7 +97,7 @@ function regions(view: PointGrade, { map, unit }: Histogram) {
             view.scrollIntoView({ block: "nearest" });
             void view.flyTo(region);
           }}>
-            <i>${i + 1}</i> <span>${region.cause ? capitalized(region.cause) : side(region)}</span>
+            <i>${i + 1}</i> <span class="cause">${region.cause ? capitalized(region.cause) : side(region)}</span>
             <b title=${unit}>${map === "quality" ? region.value.toFixed(1) : figure(region.value)}</b>
           </button>
         </li>`,

@@ -44,7 +44,7 @@ export class Details extends Panel {
     const loadNormals = () => choose({}, ([file]) => takeNormals(session, file));
     return html`<details class="settings">
       <summary>Settings · Model: ${model instanceof File ? model.name : model} · Peak: ${peak ?? "automatic"}</summary>
-      <div>
+      <div class="fields">
         ${menu("Model", models, model instanceof File ? "file" : model, (model) => session.configure({ model }))}
         <button class="small" @click=${loadModel}>Load a model file</button>
         ${numberField("Peak", peak, (peak) => session.configure({ peak }))}

@@ -35,7 +35,7 @@ export class ExportMenu extends Panel {
     const { session, view } = this;
     const hasNoMaps = !session.scores.isCurrent;
     const item = (name: string, hint: string, save: () => unknown, disabled = false) =>
-      html`<button aria-label=${name} ?disabled=${disabled} @click=${action(session, save)}>${name} <small>${hint}</small></button>`;
+      html`<button class="item" aria-label=${name} ?disabled=${disabled} @click=${action(session, save)}>${name} <small>${hint}</small></button>`;
     const toggle = () => {
       this.isOpen = !this.isOpen;
     };

@@ -40,7 +40,7 @@ export class Inspector extends Panel {
   override render() {
     const { session, view } = this;
     const { rows, open, scores } = session;
-    const many = rows.length > 1 || rows[0]?.sizes.total !== undefined;
+    const many = rows.length > 1 || rows[0]?.sizes.total !== undefined || session.overview.loose_ends.length > 0;
     const isWaiting = !scores.shown && !this.#single;
     const points = this.lone?.file === session.lone?.file ? this.lone?.points : undefined;
     return html`<div class="columns ${many ? "many" : ""}">

@@ -192,7 +192,7 @@ export class Table extends Panel {
       <td>
         <input type="number" step="any" placeholder="–" aria-label="Bytes of ${name}"
           .value=${live(sizes.total === undefined ? "" : String(Number(sizes.total.toFixed(3))))} @change=${typeBytes} />
-        ${size_source ? html`<small class="source" title=${source}>${abridged(baseName(size_source), 16)}</small>` : nothing}
+        ${size_source ? html`<small class="source" title=${source}>${size_source === row.path ? "this file" : abridged(baseName(size_source), 16)}</small>` : nothing}
       </td>`;
   }
 
