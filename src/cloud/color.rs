@@ -102,7 +102,11 @@ impl Range {
 
     fn mean_levels(self, colors: &[[f32; 3]]) -> [f64; 3] {
         let gain = self.gain();
-        mean(colors, |value| if value.is_nan() { 0.0 } else { (f64::from(value) * gain).clamp(0.0, 255.0) })
+        let level = |value: f32| if value > 0.0 { (f64::from(value) * gain).min(255.0) } else { 0.0 };
+        let add = |sums: [f64; 3], &[red, green, blue]: &[f32; 3]| {
+            [sums[0] + level(red), sums[1] + level(green), sums[2] + level(blue)]
+        };
+        colors.iter().fold([0.0; 3], add).map(|sum| sum / colors.len().max(1) as f64)
     }
 
     fn note(self, reason: &str) -> String {
@@ -114,11 +118,11 @@ impl Range {
     }
 }
 
-fn mean<T: Copy>(colors: &[[T; 3]], level: impl Fn(T) -> f64) -> [f64; 3] {
-    let add = |sums: [f64; 3], &[red, green, blue]: &[T; 3]| {
-        [sums[0] + level(red), sums[1] + level(green), sums[2] + level(blue)]
+fn mean_bytes(colors: &[[u8; 3]]) -> [f64; 3] {
+    let add = |sums: [u64; 3], &[red, green, blue]: &[u8; 3]| {
+        [sums[0] + u64::from(red), sums[1] + u64::from(green), sums[2] + u64::from(blue)]
     };
-    colors.iter().fold([0.0; 3], add).map(|sum| sum / colors.len().max(1) as f64)
+    colors.iter().fold([0; 3], add).map(|sum| sum as f64 / colors.len().max(1) as f64)
 }
 
 fn brightness([red, green, blue]: [f64; 3]) -> f64 {
@@ -176,7 +180,7 @@ impl Cloud {
     pub fn mean_color(&self) -> Option<[f64; 3]> {
         match self.color_numbers() {
             Some(numbers) => Some(numbers.range.mean_levels(&numbers.values)),
-            None => Some(mean(self.colors.as_ref()?, f64::from)),
+            None => Some(mean_bytes(self.colors.as_ref()?)),
         }
     }
 

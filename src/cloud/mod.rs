@@ -102,7 +102,7 @@ impl Cloud {
     }
 
     /// Holds the same points relative to another origin.
-    pub fn set_origin(&mut self, origin: [f64; 3]) {
+    fn set_origin(&mut self, origin: [f64; 3]) {
         if origin != self.origin {
             let shift = [0, 1, 2].map(|axis| origin[axis] - self.origin[axis]);
             positions::subtract(&mut self.positions, &mut self.stored.remainders, shift);

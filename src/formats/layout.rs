@@ -15,7 +15,7 @@ const RGB: [[&str; 3]; 5] = [
     ["rf", "gf", "bf"],
 ];
 const HARMONICS: [&str; 3] = ["f_dc_0", "f_dc_1", "f_dc_2"];
-const REFLECTANCE: [&str; 6] = ["reflectance", "refc", "intensity", "scalar_reflectance", "scalar_intensity", "i"];
+const REFLECTANCE: [&str; 5] = ["reflectance", "refc", "intensity", "scalar_reflectance", "scalar_intensity"];
 
 /// What a color's three numbers are.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,7 +67,8 @@ impl Layout {
             position,
             color: colors.find_map(|(names, channels)| Some((find_all(names)?, channels))),
             normal: NORMALS.into_iter().find_map(find_all),
-            reflectance: REFLECTANCE.into_iter().find_map(find),
+            // Beside a `j`, an `i` is an index.
+            reflectance: REFLECTANCE.into_iter().find_map(find).or(find("i").filter(|_| find("j").is_none())),
             splat: if is_splat { ignored.collect() } else { Vec::new() },
             notes: Vec::new(),
         };

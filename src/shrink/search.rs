@@ -68,7 +68,8 @@ pub fn shrink(
         false => search.passes(cloud, bits),
     })?;
     if let Some(bits) = fewest.filter(|_| may_thin) {
-        for cell_bits in (1..bits).rev() {
+        // On a surface, each half of a bit halves the count of cells.
+        for cell_bits in (2..2 * bits).rev().map(|halves| f64::from(halves) / 2.0) {
             if !search.passes(&thin::to_centroids(cloud, cell_bits), bits)? {
                 break;
             }

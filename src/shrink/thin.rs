@@ -4,12 +4,12 @@ use crate::cloud::Cloud;
 
 /// The points that Draco would put on one node become that node.
 pub(super) fn to_nodes(cloud: &Cloud, bits: u8) -> Cloud {
-    let grid = Grid::new(cloud, bits);
+    let grid = Grid::new(cloud, bits.into());
     merge(cloud, &grid, |rows| grid.position(grid.node(cloud.positions[rows[0]])))
 }
 
 /// The points around each node become their centroid, which keeps them on the surface.
-pub(super) fn to_centroids(cloud: &Cloud, bits: u8) -> Cloud {
+pub(super) fn to_centroids(cloud: &Cloud, bits: f64) -> Cloud {
     let centroid = |rows: &[usize]| [0, 1, 2].map(|axis| mean(rows, |row| cloud.positions[row][axis]));
     merge(cloud, &Grid::new(cloud, bits), centroid)
 }
@@ -21,13 +21,10 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(cloud: &Cloud, bits: u8) -> Self {
+    fn new(cloud: &Cloud, bits: f64) -> Self {
         let [min, max] = cloud.bounds();
         let side = (0..3).map(|axis| max[axis] - min[axis]).fold(f32::MIN_POSITIVE.into(), f64::max);
-        Self {
-            start: [0, 1, 2].map(|axis| min[axis] - cloud.origin[axis]),
-            step: side / f64::from((1_u32 << bits) - 1),
-        }
+        Self { start: [0, 1, 2].map(|axis| min[axis] - cloud.origin[axis]), step: side / (bits.exp2() - 1.0) }
     }
 
     fn node(&self, position: [f32; 3]) -> [u32; 3] {

@@ -112,6 +112,7 @@ struct Points {
 impl Points {
     fn extend(&mut self, fields: &Fields, color_gain: f64, count: usize, columns: &[Vec<f64>]) {
         let triple = |[a, b, c]: [usize; 3], row: usize| [columns[a][row], columns[b][row], columns[c][row]];
+        let is_valid = |row: usize| fields.invalid.is_none_or(|at| columns[at][row] == 0.0);
         for row in 0..count {
             let mut position = triple(fields.position, row);
             if fields.is_spherical {
@@ -122,8 +123,7 @@ impl Points {
             if let Some(pose) = &fields.pose {
                 position = (pose * Point3::from(position)).into();
             }
-            let is_valid = fields.invalid.is_none_or(|at| columns[at][row] == 0.0);
-            self.positions.push(if is_valid { position } else { [f64::NAN; 3] });
+            self.positions.push(if is_valid(row) { position } else { [f64::NAN; 3] });
         }
         if let Some(colors) = &mut self.colors {
             let level = |value: f64| (color_gain * value) as f32;
