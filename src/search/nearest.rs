@@ -23,6 +23,27 @@ impl Found {
     }
 }
 
+/// A ball that an earlier search found to hold none of a block's points.
+#[derive(Clone, Copy, Default)]
+struct EmptyBall {
+    center: [f32; 3],
+    radius: f32,
+}
+
+impl EmptyBall {
+    /// Whether another ball lies inside, with room to spare for rounding.
+    #[inline(always)]
+    fn holds(self, center: [f32; 3], radius: f32) -> bool {
+        let room = self.radius * (1.0 - 8.0 * f32::EPSILON) - radius;
+        room > 0.0 && room * room > square(self.center, center) + f32::MIN_POSITIVE
+    }
+}
+
+#[inline(always)]
+fn square([a, b, c]: [f32; 3], [x, y, z]: [f32; 3]) -> f32 {
+    (a - x) * (a - x) + (b - y) * (b - y) + (c - z) * (c - z)
+}
+
 /// Finds the `count` nearest points, or all if there are fewer. The lower position wins a tie.
 pub struct Nearest<'a> {
     tree: &'a Tree,
@@ -33,13 +54,24 @@ pub struct Nearest<'a> {
     reach: f32,
     /// How many nodes the last search visited.
     visited: usize,
+    /// One for each block, once a search has visited very many.
+    empty: Vec<EmptyBall>,
     pending: Vec<(u32, f32)>,
     found: Vec<Found>,
 }
 
 impl<'a> Nearest<'a> {
     pub fn new(tree: &'a Tree, count: usize) -> Self {
-        Self { tree, count, cutoff: u32::MAX, reach: f32::MAX, visited: 0, pending: Vec::new(), found: Vec::new() }
+        Self {
+            tree,
+            count,
+            cutoff: u32::MAX,
+            reach: f32::MAX,
+            visited: 0,
+            empty: Vec::new(),
+            pending: Vec::new(),
+            found: Vec::new(),
+        }
     }
 
     /// Searches a fixed random share of the points.
@@ -49,6 +81,9 @@ impl<'a> Nearest<'a> {
 
     /// The nearest points, in no order.
     pub fn search(&mut self, position: [f32; 3]) -> &[Found] {
+        if self.visited > LONG_SEARCH + self.tree.blocks() / 16 {
+            self.empty.resize(self.tree.blocks(), EmptyBall::default());
+        }
         // From afar, a radius a little too large holds much of the cloud.
         let limit = if self.visited > LONG_SEARCH { self.enough(position) } else { f32::MAX };
         for reach in [self.reach * 1.3, self.reach * 3.0, limit] {
@@ -62,12 +97,11 @@ impl<'a> Nearest<'a> {
     }
 
     /// A squared radius that surely holds enough points: all of the last search's.
-    fn enough(&self, [x, y, z]: [f32; 3]) -> f32 {
+    fn enough(&self, position: [f32; 3]) -> f32 {
         if self.found.len() < self.count {
             return f32::MAX;
         }
-        let points = self.found.iter().map(|found| self.tree.position(found.slot()));
-        let squares = points.map(|[a, b, c]| (a - x) * (a - x) + (b - y) * (b - y) + (c - z) * (c - z));
+        let squares = self.found.iter().map(|found| square(self.tree.position(found.slot()), position));
         squares.fold(0.0, f32::max).next_up().min(f32::MAX)
     }
 
@@ -116,14 +150,21 @@ fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reac
             let closest = near & bits(gaps.simd_eq(gaps.reduce_min()));
             for group in [near ^ closest, closest] {
                 for lane in each(group.reverse_bits()).map(|lane| LANES - 1 - lane) {
-                    nearest.pending.push((children[lane], gaps[lane]));
+                    let empty = nearest.empty.get(children[lane] as usize);
+                    if !empty.is_some_and(|empty| empty.holds(position, reach.sqrt())) {
+                        nearest.pending.push((children[lane], gaps[lane]));
+                    }
                 }
             }
             continue;
         }
         // From the center of a hollow shape every box is within reach, but hardly a point.
-        if near == u8::MAX && !least_in_block(simd, tree, node as usize, point).simd_le(reach).any_true() {
-            continue;
+        if let Some(empty) = nearest.empty.get_mut(node as usize) {
+            let least = least_in_block(simd, tree, node as usize, point).reduce_min();
+            *empty = EmptyBall { center: position, radius: least.sqrt() };
+            if least > reach {
+                continue;
+            }
         }
         let mut count = 0;
         for leaf in each(near).map(|lane| node as usize * LANES + lane) {

@@ -24,8 +24,8 @@ pub struct Shortlist<'a> {
     tolerance: f32,
     /// The leaves of `from` that may be asked for.
     all: Range<usize>,
-    /// Those, then the patch, the block and the leaf last asked for.
-    regions: [Region; 4],
+    /// Those, then the patch, the four blocks, the block and the leaf last asked for.
+    regions: [Region; 5],
 }
 
 /// Some leaves of `from`, and the leaves of `to` that can hold their matches.
@@ -43,8 +43,11 @@ impl<'a> Shortlist<'a> {
     /// The leaf's candidates, and how many leaves had to be tested to find them.
     pub fn candidates<S: Simd>(&mut self, simd: S, leaf: usize) -> (&[u32], usize) {
         let (from, block) = (self.from, leaf / LANES);
-        let patch = from.block_leaves(from.patch_blocks(from.block_patch(block)));
-        let nested = [self.all.clone(), patch, from.block_leaves(block..block + 1), leaf..leaf + 1];
+        let patch = from.patch_blocks(from.block_patch(block));
+        let first = block - (block - patch.start) % 4;
+        let four = first..patch.end.min(first + 4);
+        let [patch, four, block] = [patch, four, block..block + 1].map(|blocks| from.block_leaves(blocks));
+        let nested = [self.all.clone(), patch, four, block, leaf..leaf + 1];
         let mut tested = 0;
         for (level, leaves) in nested.into_iter().enumerate() {
             if self.regions[level].leaves == leaves {
@@ -60,7 +63,7 @@ impl<'a> Shortlist<'a> {
             filter(simd, self.to, bounds, self.tolerance, &mut candidates);
             self.regions[level] = Region { leaves, candidates };
         }
-        (&self.regions[3].candidates, tested)
+        (&self.regions[4].candidates, tested)
     }
 }
 

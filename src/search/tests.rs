@@ -178,24 +178,35 @@ fn where_rounding_decides_a_match_is_within_rounding_of_the_nearest() {
     }
 }
 
+fn assert_nearest(tree: &Tree, count: usize, positions: impl Iterator<Item = [f32; 3]>) {
+    let mut nearest = Nearest::new(tree, count);
+    for position in positions {
+        let mut found: Vec<_> = nearest.search(position).iter().map(|found| found.slot()).collect();
+        let mut expected: Vec<_> = (0..tree.points()).collect();
+        let key = |&slot: &usize| (square(tree.position(slot), position), tree.position(slot));
+        expected.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());
+        expected.truncate(count);
+        found.sort();
+        expected.sort();
+        assert_eq!(found, expected);
+    }
+}
+
 #[test]
 fn nearest_equal_a_scan() {
     let queries =
         tree(&(0..60).map(|i| [i % 13, i * 7 % 11, i * 5 % 12].map(|value| value as f32)).collect::<Vec<_>>());
     for tree in clouds(4) {
         for count in [1, 13, 81] {
-            let mut nearest = Nearest::new(&tree, count);
-            for position in (0..queries.points()).map(|slot| queries.position(slot)) {
-                let mut found: Vec<_> = nearest.search(position).iter().map(|found| found.slot()).collect();
-                let mut expected: Vec<_> = (0..tree.points()).collect();
-                let key = |&slot: &usize| (square(tree.position(slot), position), tree.position(slot));
-                expected.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());
-                expected.truncate(count);
-                found.sort();
-                expected.sort();
-                assert_eq!(found, expected);
-            }
+            assert_nearest(&tree, count, (0..queries.points()).map(|slot| queries.position(slot)));
         }
+    }
+}
+
+#[test]
+fn nearest_in_hollow_shapes_equal_a_scan() {
+    for [outer, inner] in hollows() {
+        assert_nearest(&outer, 81, inner.spread(60).map(|slot| inner.position(slot)));
     }
 }
 
