@@ -181,7 +181,7 @@ fn score(
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
     let (bar, mut errors) = (ProgressBar::new(total as u64).with_style(style), Errors::default());
     bar.enable_steady_tick(Duration::from_millis(500));
-    scoring::score(jobs, waiting.into_iter(), &args.settings, &options, |i, compared| {
+    scoring::score(jobs, waiting.into_iter(), &args.settings, &options, !heatmaps.is_empty(), |i, compared| {
         let name = &jobs[i].distorted.name;
         bar.set_message(terminal::plain(name));
         bar.inc(1);

@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<Status> {
 
     let (mut printer, mut errors) = (Printer::new(&pairs), Errors::default());
     let mut outcomes: Vec<Outcome> = vec![Err("not scored".into()); jobs.len()];
-    scoring::score(&jobs, all, &args.settings, &options, |i, compared| {
+    scoring::score(&jobs, all, &args.settings, &options, !heatmaps.is_empty(), |i, compared| {
         if let Ok(comparison) = &compared {
             if args.json {
                 terminal::print(serde_json::to_string(&comparison.report)?)?;

@@ -120,16 +120,23 @@ pub fn score(
     chosen: impl Iterator<Item = usize>,
     settings: &Settings,
     options: &Options,
+    with_maps: bool,
     mut take: impl FnMut(usize, Result<Comparison>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
+    let needs_rows = with_maps || options.align;
     for (_, series) in grouped(chosen, |&i| (&jobs[i].reference, &jobs[i].normals, &jobs[i].flaw)) {
         let (reference, mut first) = match start(&jobs[series[0]], settings, options) {
-            Ok((reference, first)) => (Ok(reference), first),
+            Ok((mut reference, first)) => {
+                if !needs_rows {
+                    reference.forget_rows();
+                }
+                (Ok(reference), first)
+            }
             Err(error) => (Err(format!("{error:#}")), None),
         };
         for i in series {
             let compared = match &reference {
-                Ok(reference) => compare(reference, &jobs[i], first.take(), options),
+                Ok(reference) => compare(reference, &jobs[i], first.take(), options, needs_rows),
                 Err(message) => Err(anyhow!("{message}")),
             };
             if take(i, compared)?.is_break() {
@@ -166,8 +173,12 @@ fn compare(
     job: &Job,
     prepared: Option<Result<Prepared>>,
     options: &Options,
+    needs_rows: bool,
 ) -> Result<Comparison> {
-    let prepared = prepared.unwrap_or_else(|| Ok(reference.prepare(job.distorted.read()?, options)?))?;
+    let mut prepared = prepared.unwrap_or_else(|| Ok(reference.prepare(job.distorted.read()?, options)?))?;
+    if !needs_rows {
+        prepared.forget_rows();
+    }
     let compared = reference.compare_prepared(prepared, options);
     let mut comparison = match compared {
         Err(error) if error.file().is_none() => {

@@ -71,6 +71,14 @@ impl Reference {
         self.compare_prepared(self.prepare(cloud, options)?, options)
     }
 
+    /// See [`Prepared::forget_rows`]. A reference that is already shared keeps them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn forget_rows(&mut self) {
+        if let Some(cloud) = Arc::get_mut(&mut self.cloud) {
+            cloud.forget_rows();
+        }
+    }
+
     /// How the original's numbers were read.
     pub(crate) fn convention(&self) -> &Convention {
         &self.cloud.convention

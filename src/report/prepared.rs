@@ -64,7 +64,13 @@ impl Prepared {
 
     /// How many finite points the file holds, duplicates included.
     pub fn points(&self) -> usize {
-        self.rows.len() + self.merged.len()
+        self.shape.tree.points() + self.merged.len()
+    }
+
+    /// Frees the way back to the file's rows, which only maps and aligning need.
+    #[cfg(feature = "cli")]
+    pub(crate) fn forget_rows(&mut self) {
+        self.rows = Vec::new();
     }
 
     /// How many of the file's rows each slot stands for.
@@ -78,6 +84,7 @@ impl Prepared {
 
     /// Lays a value per slot out as a value per row.
     pub(crate) fn by_row<T: Copy + Default>(&self, by_slot: impl Iterator<Item = T>) -> Vec<T> {
+        assert!(!self.rows.is_empty(), "the rows were forgotten");
         let mut values = vec![T::default(); self.points()];
         for (&row, value) in self.rows.iter().zip(by_slot) {
             values[row as usize] = value;
@@ -97,7 +104,7 @@ impl Prepared {
     pub(super) fn notes(&self, role: &str) -> Vec<String> {
         let points = |count: usize| if count == 1 { "1 point".to_string() } else { format!("{count} points") };
         let bounds = self.shape.tree.bounds();
-        let distinct = self.rows.len();
+        let distinct = self.shape.tree.points();
         let own = [
             (self.dropped > 0)
                 .then(|| format!("Left out {} with a coordinate that is not finite.", points(self.dropped))),
