@@ -118,10 +118,8 @@ pub fn measure(way: Way, normals: Option<Source>, rules: Rules) -> Measured {
             Source::Own(normals) => MatchNormals::Own(normals),
             Source::Lender(lender) => MatchNormals::Lent(lent.insert(lender.lend(first..first + group.len()))),
         });
-        parallel::map(
-            group,
-            |(piece, squares)| in_lanes!(simd => measure_piece(simd, &way, *piece, normals, rules, squares.take())),
-        )
+        let measure = |(piece, squares): &mut (usize, Option<_>)| in_lanes!(simd => measure_piece(simd, &way, *piece, normals, rules, squares.take()));
+        group.iter_mut().map(measure).collect::<Vec<_>>()
     });
     let Totals { sums, maxima } = parts.into_iter().flatten().fold(Totals::ZERO, Totals::plus);
     let means = sums.map(|sum| sum / points as f64);
