@@ -28,7 +28,7 @@ copyFileSync(table, join(WORK, "local-features.csv"));
 pointgrade(["batch", pairs, "-o", "results.csv"]);
 pointgrade(["batch", damaged, "-o", "damaged.csv"]);
 for (const [name, rows] of Object.entries(ROWS)) {
-  pointgrade(["train", ...rows.split(" "), "--features", name, "-o", resolve(`models/${name}.json`)]);
+  pointgrade(["train", ...rows.split(" "), "--features", name, "-o", resolve(`models/${name}.json`), "--force"]);
 }
 
 // In the card, each table of figures follows the commands that make it. A command's comment names its rows.
@@ -43,11 +43,18 @@ function figures(commands) {
   return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
 }
 
+/** Whether a study's figures differ from those that an earlier command of the card gives. */
+function isNew(command, study) {
+  if (command.includes("--hold-out")) return study === "model-labelled";
+  const isPublishedTable = ["BASICS", "WPC"].includes(study) || study.includes("local-features.csv");
+  return !(command.includes("results.csv") && isPublishedTable);
+}
+
 function evaluate(line) {
   const [command, label] = line.split(/ +# /);
   console.log(command);
-  const { studies, pooled } = JSON.parse(pointgrade([...command.replaceAll("'", "").split(" ").slice(1), "--json"]));
-  const groups = [...Object.entries(studies), ...(Object.keys(studies).length > 3 ? [["All", pooled]] : [])];
+  const { studies } = JSON.parse(pointgrade([...command.replaceAll("'", "").split(" ").slice(1), "--json"]));
+  const groups = Object.entries(studies).filter(([study]) => isNew(command, study));
   return groups.map(([study, { n, plcc, srocc, rmse, fold_mean_plcc, fold_mean_srocc, coverage }], index) => [
     index === 0 ? label : "",
     study,
