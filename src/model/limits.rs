@@ -44,6 +44,8 @@ pub struct Limits {
     cap_by_share_of_size: Curve,
     /// In a cloud that is fewer radii across, a hundredth of the size is no gross error.
     least_size: f64,
+    /// For errors beyond all that `cells` has seen, where it drifts back too.
+    cap_by_color: Curve,
     cap_by_scrambling: Curve,
 }
 
@@ -109,6 +111,7 @@ impl Limits {
             self.cap_by_strays.at(measured.whole(Whole::Strays)),
             self.cap_by_distance.at(lost.max(wrong)),
             self.cap_by_share_of_size.at(if size > 0.0 { distance / size.max(self.least_size) } else { 0.0 }),
+            self.cap_by_color.at(adjusted.worse_mean(Attribute::Color)),
             self.cap_by_scrambling.at(measured.whole(Whole::Scrambled)),
         ];
         let mut score = caps.into_iter().fold(score, f64::min);

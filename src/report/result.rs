@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
-use crate::features::Features;
 use crate::features::metrics::Metrics;
+use crate::features::{Feature, Features};
 use crate::named::named_enum;
 
 /// The result for one pair. It serializes to what `score --json` prints, and reads that back.
@@ -45,6 +45,13 @@ pub struct Report {
     /// The options behind the score.
     #[serde(default)]
     pub settings: Settings,
+}
+
+impl Report {
+    /// A feature by its name, such as `patch.forward.color.mean`. `None` if the pair has no such feature.
+    pub fn feature(&self, name: &str) -> Option<f64> {
+        self.features.get(&Feature::named(name)?).copied()
+    }
 }
 
 /// Which cloud was scored.

@@ -50,40 +50,53 @@ impl Comparison {
                 (0..field.scores.len()).filter_map(|site| Some((field.seed(direction, site)?, direction, site)));
             seeds.extend(scores.filter(|(score, ..)| *score < WORTH_A_LOOK));
         }
-        seeds.sort_by(|a, b| a.0.total_cmp(&b.0));
+        seeds.sort_unstable_by_key(|&(score, direction, site)| (score.to_bits(), direction, site));
 
-        let (mut regions, mut balls) = (Vec::new(), Vec::<([f32; 3], f32)>::new());
+        let mut found: Vec<(Ball, Region)> = Vec::new();
+        let mut taken = self.fields().each_ref().map(|field| vec![false; field.scores.len()]);
         for (score, direction, site) in seeds {
-            if regions.len() == count {
+            if found.len() == count {
                 break;
             }
-            let (field, [cloud, _]) = (&self.fields()[direction as usize], self.pair.clouds(direction));
-            let [least, most] = RADII.map(|share| share * self.pair.reference.cloud.shape.size());
-            let stray = field.layout.far_in(site).first().filter(|_| direction == Direction::Backward);
-            let start = stray.map_or(field.layout.centers[site], |&slot| cloud.shape.tree.position(slot as usize));
-            let is_taken =
-                |at, reach: f32| balls.iter().any(|&(center, radius)| square(center, at).sqrt() < radius + reach);
-            if is_taken(start, least) {
+            let taken = &mut taken[direction as usize];
+            if taken[site] {
                 continue;
             }
-            let (center, radius, cause) = match stray {
-                Some(_) if field.causes[site] != Cause::Shape || field.scores[site] > 2.0 => {
-                    (start, least, Cause::StrayPoints)
-                }
-                _ => {
-                    let (middle, radius) = field.ball_around(site, most);
-                    let center = cloud.shape.tree.position(field.layout.cuts.slots(middle).start);
-                    (center, radius.max(least), field.causes[site])
-                }
-            };
-            if is_taken(center, 0.0) {
+            let (ball, cause) = self.ball_at(direction, site, taken);
+            if found.iter().any(|(other, _)| other.overlaps(ball)) {
                 continue;
             }
-            balls.push((center, radius));
-            let center = [0, 1, 2].map(|axis| cloud.origin[axis] + f64::from(center[axis]));
-            regions.push(Region { direction, center, radius: radius.into(), value: score.into(), cause });
+            let origin = self.pair.reference.cloud.origin;
+            let center = [0, 1, 2].map(|axis| origin[axis] + f64::from(ball.center[axis]));
+            found.push((ball, Region { direction, center, radius: ball.radius.into(), value: score.into(), cause }));
         }
-        regions
+        found.into_iter().map(|(_, region)| region).collect()
+    }
+
+    /// The ball around a site's stray point, or else around the sites like it, which it marks as `taken`.
+    fn ball_at(&self, direction: Direction, site: usize, taken: &mut [bool]) -> (Ball, Cause) {
+        let (field, tree) = (&self.fields()[direction as usize], &self.pair.clouds(direction)[0].shape.tree);
+        let [least, most] = RADII.map(|share| share * self.pair.reference.cloud.shape.size());
+        let is_misshapen = field.causes[site] == Cause::Shape && field.scores[site] <= 2.0;
+        if let (Direction::Backward, [stray, ..], false) = (direction, field.layout.far_in(site), is_misshapen) {
+            return (Ball { center: tree.position(*stray as usize), radius: least }, Cause::StrayPoints);
+        }
+        let (middle, radius) = field.spread_from(site, most, taken);
+        let center = tree.position(field.layout.cuts.slots(middle).start);
+        (Ball { center, radius: radius.clamp(least, most) }, field.causes[site])
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Ball {
+    center: [f32; 3],
+    radius: f32,
+}
+
+impl Ball {
+    /// Balls that only graze each other still show different places.
+    fn overlaps(self, other: Self) -> bool {
+        square(self.center, other.center).sqrt() < 0.75 * (self.radius + other.radius)
     }
 }
 
@@ -101,17 +114,17 @@ impl Field {
     }
 
     /// The middle site and the radius of the like sites that connect to `seed`.
-    fn ball_around(&self, seed: usize, most: f32) -> (usize, f32) {
+    fn spread_from(&self, seed: usize, most: f32, taken: &mut [bool]) -> (usize, f32) {
         let centers = &self.layout.centers;
-        let (mut members, mut seen, mut next) = (vec![seed], vec![false; centers.len()], 0);
-        seen[seed] = true;
+        let belongs = |site: usize| {
+            self.scores[site] < self.scores[seed] + ALIKE && square(centers[site], centers[seed]).sqrt() < 2.0 * most
+        };
+        let (mut members, mut next) = (vec![seed], 0);
+        taken[seed] = true;
         while let Some(&site) = members.get(next) {
             for other in self.layout.near[site].map(|other| other as usize) {
-                let is_near = square(centers[other], centers[seed]).sqrt() < 2.0 * most;
-                if !std::mem::replace(&mut seen[other], true)
-                    && is_near
-                    && self.scores[other] < self.scores[seed] + ALIKE
-                {
+                if !taken[other] && belongs(other) {
+                    taken[other] = true;
                     members.push(other);
                 }
             }
@@ -122,6 +135,6 @@ impl Field {
         let from_mean = |site: usize| square(centers[site], mean);
         let middle = members.iter().copied().min_by(|&a, &b| from_mean(a).total_cmp(&from_mean(b))).unwrap_or(seed);
         let radius = members.iter().map(|&site| square(centers[site], centers[middle])).fold(0.0, f32::max).sqrt();
-        (middle, radius.min(most))
+        (middle, radius)
     }
 }
