@@ -80,11 +80,6 @@ impl Scorer {
         Ok(Self(Models::Alone(Arc::new(Model::from_json(name, bytes)?))))
     }
 
-    /// The names that [`Self::named`] knows.
-    pub fn names() -> Vec<&'static str> {
-        std::iter::once(DEFAULT).chain(MODELS.iter().map(|model| model.name.as_str())).collect()
-    }
-
     /// `default`, or the model's own name.
     pub fn name(&self) -> &str {
         if let Models::Alone(model) = &self.0 { &model.name } else { DEFAULT }

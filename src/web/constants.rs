@@ -42,6 +42,6 @@ pub fn constants() -> Result<String, JsError> {
         ignorable: Ignore::ALL.map(Ignore::name).into(),
         map_scales: Map::ALL.map(|map| (map.name(), Scale { unit: map.unit(), range: map.range() })).into(),
         max_header_bytes: MAX_HEADER_BYTES,
-        models: Scorer::names(),
+        models: Scorer::NAMES.into(),
     })?)
 }
