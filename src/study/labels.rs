@@ -92,8 +92,9 @@ fn guess_together(decodes: &[&Decode]) -> Vec<Label> {
 fn run(Decode { name, reference, frame, .. }: &Decode, depth: usize) -> Run {
     let depth = depth.max(shared_depth(&[name, reference]));
     let (mut run, known) = (Run::default(), reference.all_words());
+    let mut codec_folder = None;
     for folder in &name.folders[depth..] {
-        let is_first = run.folder.is_empty();
+        let (is_first, earlier_rates) = (run.folder.is_empty(), run.rate.len());
         // A number in a folder's name is a rate, even if it is the frame's too.
         for word in own_words(folder).filter(|word| is_rate(&word.text) || !known.contains(&word.text.to_lowercase())) {
             match is_rate(&word.text) {
@@ -101,6 +102,11 @@ fn run(Decode { name, reference, frame, .. }: &Decode, depth: usize) -> Run {
                 false if is_first => run.folder.push(word),
                 false => run.variant.push(word),
             }
+        }
+        let names_content =
+            own_words(folder).any(|word| !is_rate(&word.text) && known.contains(&word.text.to_lowercase()));
+        if is_first && !run.folder.is_empty() && !names_content {
+            codec_folder = Some((folder, earlier_rates..run.rate.len()));
         }
     }
 
@@ -122,6 +128,14 @@ fn run(Decode { name, reference, frame, .. }: &Decode, depth: usize) -> Run {
         run.rate.push(Word { separator: ' ', text: number });
     }
     run.variant.extend(variant);
+    // A codec has its folder's whole name, unless that name holds the only rate, as `gpcc_r1` does.
+    if let Some((folder, own)) = codec_folder {
+        let is_new = |word: &Word| run.rate[own.clone()].iter().all(|other| other.text != word.text);
+        if own.is_empty() || run.rate[own.end..].iter().any(is_new) {
+            run.folder = vec![Word { separator: ' ', text: folder.clone() }];
+            run.rate.drain(own);
+        }
+    }
     run
 }
 

@@ -38,7 +38,7 @@ pub fn pairs_table(references: &[Original], pairs: &[Pair]) -> Table {
     let columns = "reference distorted content frame codec rate bytes geometry_bytes attribute_bytes";
     let mut table = Table::new(columns.split(' '), pairs.iter().map(row));
     // The column `rate` is what tells `bd-rate` to average a content's frames.
-    table.drop_empty_columns(|name| !["reference", "distorted"].contains(&name) && !(has_frames && name == "rate"));
+    table.drop_empty_columns(|name| !(["reference", "distorted"].contains(&name) || (has_frames && name == "rate")));
     table
 }
 

@@ -207,6 +207,8 @@ fn codecs_are_guessed_from_folders_and_names() {
         ("s/loot.ply s/tmc13/loot_qp22.ply s/tmc2/loot_qp22.ply", "tmc13, tmc2"),
         ("loot.ply loot_r01_tmc13.ply loot_r01_tmc2.ply", "tmc13, tmc2"),
         ("phil.ply phil_G_01.ply phil_V_21.ply", "G, V"),
+        ("s/a.ply s/net_1/r1.ply s/net_2/r1.ply s/net_(lossy)/r1.ply", "net_1, net_2, net_(lossy)"),
+        ("s/a.ply s/net_r1/a.ply s/net_r2/a_r2.ply s/a_mine/r1.ply", "net, net, mine"),
         ("s/ref.ply s/gpcc_1.ply s/gpcc_2.ply s/mine1.ply s/mine2.ply", "gpcc, gpcc, mine, mine"),
         ("s/loot.ply s/ours/loot_0.125.ply s/ours/loot_0.25.ply s/ours/loot_1.ply", "ours, ours, ours"),
         ("s/loot.ply s/v/S23C2AIR01_loot.ply s/v/S23C2AIR02_loot.ply s/g/low.ply s/g/high.ply", "v, v, g, g"),

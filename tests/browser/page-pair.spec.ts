@@ -176,7 +176,8 @@ test("a fault stands by the score, with the setting that answers it", async ({ p
 
 test("one cloud is compressed to a ladder, whose files score as shown", async ({ page, pair, write }) => {
   await visit(page);
-  await pick(page, pair.reference);
+  // Its name says that it is a decode, which does not keep it from being compressed.
+  await pick(page, write("scan_dec.ply", readFileSync(pair.reference.path)));
   await button(page, "Compress").click();
   await expect(page.getByText("6 of 6 scored")).toBeVisible();
   await expect(page.locator(".chart .point")).toHaveCount(6);

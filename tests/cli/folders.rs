@@ -4,7 +4,7 @@ use crate::lab::{Lab, numbers, texts};
 
 /// A patch of voxels whose largest x is `right`, and which `bumps` damage.
 fn patch(right: u16, bumps: bool) -> Cloud {
-    let point = |i: u16| [right - i % 30, i / 30, u16::from(bumps && i % 7 == 0)].map(f32::from);
+    let point = |i: u16| [right - i % 30, i / 30, u16::from(bumps && i.is_multiple_of(7))].map(f32::from);
     Cloud { positions: (0..900).map(point).collect(), ..Cloud::default() }
 }
 

@@ -76,16 +76,20 @@ export class Inspector extends Panel {
     const [view, single, { shown }] = [this.view as PointGrade, this.#single, scores];
     // A new reference waits for its score: reading it sooner would take the cores that score it.
     const stays = state.sample || view.reference === open?.job?.reference;
-    const reference = shown?.reference ?? single ?? (stays ? view.reference : null);
+    const singleSide = open ? "distorted" : "reference";
+    const sources = { reference: stays ? view.reference : null, distorted: null as File | null };
+    if (shown) Object.assign(sources, { reference: shown.reference, distorted: shown.distorted });
+    else if (single) Object.assign(sources, { reference: null, [singleSide]: single });
+    const { reference } = sources;
     const sequence = open?.frame === undefined ? undefined : open.content;
     if (reference !== view.reference) {
       view.keepCamera = sequence !== undefined && sequence === this.#shownSequence;
       if (reference) this.#shownSequence = sequence;
     }
-    Object.assign(view, { reference, distorted: shown?.distorted ?? null, precomputed: shown?.comparison ?? null });
+    Object.assign(view, { ...sources, precomputed: shown?.comparison ?? null });
 
-    if (view.layout !== "reference") this.#pairLayout = view.layout;
-    const layout = single ? "reference" : this.#pairLayout;
+    if (view.layout in LAYOUTS) this.#pairLayout = view.layout;
+    const layout = single ? singleSide : this.#pairLayout;
     if (view.layout !== layout) void this.#set({ layout });
     if (view.map === "color" && !this.#hasColor) this.#setMap("quality");
   }
@@ -103,7 +107,8 @@ export class Inspector extends Panel {
   }
 
   #loaded({ detail }: PointGradeEvents["load"]): void {
-    this.lone = detail.reference ? { file: this.view?.reference, points: detail.reference.points } : undefined;
+    const cloud = detail.reference ?? detail.distorted;
+    this.lone = cloud ? { file: this.#single, points: cloud.points } : undefined;
     this.refresh();
   }
 

@@ -57,8 +57,11 @@ function question(session: Session, { kind, key }: Question) {
   );
   if (original)
     return ask(html`${name} was added as another reference, with its own decodes.`, answer("Keep both", confirm), anew);
+  const guess = row?.original
+    ? html`Is it a version of <b>${baseName(row.original.path)}</b>?`
+    : "Is it a decode whose reference you will choose in the table?";
   return ask(
-    html`${name} is named unlike the clouds here. Is it a version of <b>${baseName(row?.original?.path ?? "the reference")}</b>?`,
+    html`${name} is named unlike the clouds here. ${guess}`,
     answer("Yes", confirm),
     anew,
     answer("Make it another reference", () =>
