@@ -122,11 +122,6 @@ fn neighbors_that_all_but_coincide_give_finite_fits() {
     let positions: Vec<[f32; 3]> = clustered.map(|center| center.map(&mut nudged)).collect();
     let shape = Shape::new(tree(&positions), Vec::new());
     let surface = Surface((0..pieces(&shape)).map(|piece| fit(&shape, piece, false)).collect());
-    assert!(
-        (0..positions.len() / LANES).all(|leaf| surface
-            .leaf(leaf)
-            .as_flattened()
-            .iter()
-            .all(|value| value.is_finite()))
-    );
+    let values = (0..shape.tree.points() / LANES).flat_map(|leaf| surface.leaf(leaf).as_flattened());
+    assert!(values.copied().all(f32::is_finite));
 }
