@@ -44,3 +44,4 @@ export function cloudCompare(runs, [reference, distorted]) {
 
 /** Matches both ways, and nothing else. */
 export const pykdtree = (runs, pair) => measure(runs, "python3", "-c", PYKDTREE, ...pair);
+export const kiddo = (runs, pair) => measure(runs, "target/release/examples/kiddo", ...pair);

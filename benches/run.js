@@ -19,7 +19,7 @@ const data = process.env.POINTGRADE_DATA ?? fail("Set POINTGRADE_DATA to the pre
 const pair = ["reference.ply", "distorted.ply"].map((name) => join(data, "bench", name));
 if (!pair.every(existsSync)) fail(`${data} does not hold the benchmark pair: see docs/speed.md.`);
 
-run("cargo", ["build", "--release", "--bin", "pointgrade"]);
+run("cargo", ["build", "--release", "--bin", "pointgrade", "--example", "kiddo"]);
 if (chosen.some((name) => name.startsWith("browser"))) {
   installPackages();
   if (!isCurrent()) run("node", ["scripts/build.js"]);

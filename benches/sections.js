@@ -1,7 +1,7 @@
 // The benchmark's sections. Each prints its tables in Markdown, and can be run alone.
 import { copyFileSync, mkdirSync } from "node:fs";
 import { fail, output, run } from "../scripts/setup.js";
-import { cloudCompare, commandLine, pcError, pykdtree } from "./native.js";
+import { cloudCompare, commandLine, kiddo, pcError, pykdtree } from "./native.js";
 
 const FOLDER = "target/bench";
 const RUNS = 7;
@@ -54,6 +54,7 @@ export function command({ pair }) {
   const one = score();
   printSpeedups(pair, [
     ["pykdtree, matches alone", pykdtree(RUNS, pair)],
+    ["kiddo, matches alone", kiddo(RUNS, pair)],
     ["`pointgrade score`", one],
     ["`pointgrade score --threads 1`", score("--threads", "1")],
     ["`pointgrade pc-error`, with color and Hausdorff", pcError(RUNS, pair)],

@@ -8,6 +8,8 @@ pub mod lanes;
 pub mod matches;
 pub mod nearest;
 pub mod neighbors;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod oracle;
 pub mod ranks;
 mod shortlist;
 mod split;

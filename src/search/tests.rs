@@ -15,7 +15,7 @@ pub fn tree(positions: &[[f32; 3]]) -> Tree {
     Tree::new(distinct.into_iter().zip(0..)).0
 }
 
-fn square(a: [f32; 3], b: [f32; 3]) -> f32 {
+pub fn square(a: [f32; 3], b: [f32; 3]) -> f32 {
     let [x, y, z] = [0, 1, 2].map(|axis| a[axis] - b[axis]);
     x * x + y * y + z * z
 }
@@ -64,7 +64,7 @@ pub fn all_neighbors(tree: &Tree, radius: f32) -> Vec<Vec<usize>> {
     all
 }
 
-fn all_matches(from: &Tree, to: &Tree, tolerance: f32) -> Vec<Vec<usize>> {
+pub fn all_matches(from: &Tree, to: &Tree, tolerance: f32) -> Vec<Vec<usize>> {
     let words = matches::find(from, 0..from.blocks(), to, tolerance);
     let mut reader = matches::Reader(&words);
     let mut all = vec![Vec::new(); from.points()];
@@ -116,7 +116,7 @@ fn matches_equal_a_scan() {
     }
 }
 
-fn sphere(seed: u64, count: usize, radius: f32) -> Positions {
+pub fn sphere(seed: u64, count: usize, radius: f32) -> Positions {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut place = |_| {
         let (z, angle) = (random.f32() * 2.0 - 1.0, random.f32() * std::f32::consts::TAU);
