@@ -7,7 +7,7 @@ const FOLDER = "target/bench";
 const RUNS = 7;
 /** Files after the first, in a series or a sequence. */
 const FURTHER = 8;
-const SCREEN = 1080;
+const SCREEN = 500;
 
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 const head = (...cells) => console.log(`\n| ${cells.join(" | ")} |\n|${"---|".repeat(cells.length)}`);

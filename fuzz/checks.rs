@@ -1,9 +1,9 @@
 //! What must hold for any bytes at all. The fuzz targets and their quick seeded tests share these.
 #![allow(dead_code)] // Each target uses one.
 
-use pointgrade::features::Feature;
-use pointgrade::formats;
-use pointgrade::model::{Prediction, Scorer};
+use pointgrade::internal::features::Feature;
+use pointgrade::internal::formats;
+use pointgrade::internal::model::{Prediction, Scorer};
 
 /// A file is refused in printable words, or gives a sound cloud. Returns whether it gave one.
 pub fn cloud(name: &str, bytes: &[u8]) -> bool {

@@ -6,9 +6,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use pointgrade::cloud::Cloud;
-use pointgrade::cloud::sample::{self, Distortion};
-use pointgrade::formats::ply;
+use pointgrade::Cloud;
+use pointgrade::internal::cloud::sample::{self, Distortion};
+use pointgrade::internal::formats::ply;
 use serde_json::Value;
 
 fn golden(name: &str) -> PathBuf {

@@ -5,8 +5,8 @@ mod common;
 use std::collections::HashMap;
 use std::path::Path;
 
-use pointgrade::cloud::Cloud;
-use pointgrade::report::{Options, Reference, Report};
+use pointgrade::Cloud;
+use pointgrade::{Options, Reference, Report};
 
 type Row = HashMap<String, String>;
 
@@ -55,7 +55,7 @@ fn local_features_are_near_the_published_ones() {
             .or_insert_with_key(|path| Reference::new(read(path)).unwrap());
         let features = report(reference, &distorted).features;
         for (name, expected) in numbers(&row) {
-            let gap = (features[&pointgrade::features::Feature::named(name).unwrap()] - expected).abs();
+            let gap = (features[&pointgrade::internal::features::Feature::named(name).unwrap()] - expected).abs();
             if gap > worst.0 || gap.is_nan() {
                 worst = (gap, format!("{name} of {}", row["distorted"]));
             }
@@ -67,8 +67,8 @@ fn local_features_are_near_the_published_ones() {
 
 #[test]
 fn roughness_equals_cloudcompare() {
-    use pointgrade::features::{shape::Shape, surface};
-    use pointgrade::search::{LANES, Tree};
+    use pointgrade::internal::features::{shape::Shape, surface};
+    use pointgrade::internal::search::{LANES, Tree};
 
     let data = common::data();
     let (folder, path) = (tempfile::tempdir().unwrap(), data.join("bench/reference.ply"));

@@ -5,7 +5,8 @@ use super::{Cause, Cloud, Colors, MAX_POINTS, Positions, ReadError, Splats, Stor
 /// A cloud's numbers as the input has them, with a row of each attribute for each position.
 ///
 /// ```
-/// use pointgrade::cloud::{Builder, Colors};
+/// use pointgrade::Builder;
+/// use pointgrade::parts::Colors;
 ///
 /// let positions = [[500_000.01, 5_400_000.0, 0.0], [f64::NAN; 3], [500_000.02, 5_400_000.0, 0.0]];
 /// let colors = Colors::Floats(vec![[1.0, 0.2, 0.0]; 3]);
@@ -13,7 +14,7 @@ use super::{Cause, Cloud, Colors, MAX_POINTS, Positions, ReadError, Splats, Stor
 /// let cloud = builder.finish("survey")?;
 /// assert_eq!(cloud.dropped_rows(), [1]);
 /// assert_eq!(cloud.colors.unwrap()[0], [255, 51, 0]);
-/// # Ok::<(), pointgrade::cloud::ReadError>(())
+/// # Ok::<(), pointgrade::parts::ReadError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Builder {

@@ -7,7 +7,8 @@ use pyo3::exceptions::{PyIsADirectoryError, PyOSError, PyValueError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
-use crate::{Error, ErrorKind};
+use crate::Error;
+use crate::parts::ErrorKind;
 
 import_exception!(pointgrade, CloudError);
 import_exception!(pointgrade, ModelError);

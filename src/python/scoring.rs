@@ -12,8 +12,9 @@ use pythonize::pythonize;
 use super::cloud::{Deferred, Source, by_input_row};
 use super::{error, threads};
 use crate::cli::input;
+use crate::parts::Ignore;
 use crate::report::{self, Comparison, Direction, Maps, PointMaps, Prepared, Region};
-use crate::{Cloud, Ignore, Map, Options, Report, parallel};
+use crate::{Cloud, Map, Options, Report, parallel};
 
 /// How many of the worst regions come with maps.
 const REGIONS: usize = 5;

@@ -6,6 +6,7 @@ use super::heat::{Coloring, Map};
 use super::{Comparison, Direction};
 use crate::cloud::Cloud;
 use crate::formats::ply;
+use crate::parallel;
 
 /// Writes the cloud that `direction` runs over, in the colors of the map `shown`, whose legend ends at `top`.
 ///
@@ -24,9 +25,15 @@ pub fn write_colored(
     coloring: &Coloring,
     per_point: bool,
 ) -> io::Result<()> {
-    let (patches, points) = (comparison.maps(direction), comparison.point_maps(direction));
-    let (patch, quality) = (&patches.patch, comparison.quality(direction));
-    let colors_of = |values: &[f32]| values.iter().map(|&value| coloring.color(value)).collect::<Vec<_>>();
+    let (quality, (points, patches, cloud)) = parallel::join(
+        || comparison.quality(direction),
+        || (comparison.point_maps(direction), comparison.maps(direction), comparison.cloud(direction)),
+    );
+    let patch = &patches.patch;
+    let colors_of = |values: &[f32]| {
+        let color_all = |values: &[f32]| values.iter().map(|&value| coloring.color(value)).collect::<Vec<_>>();
+        parallel::map(values.chunks(1 << 16), color_all).concat()
+    };
     let colors = match coloring.map {
         Map::Quality => colors_of(&quality),
         map if !patches.values.contains_key(&map) => {
@@ -44,7 +51,7 @@ pub fn write_colored(
         fields.push((map.to_string(), Box::new(move |row| per_patch[patch[row] as usize])));
         fields.push((format!("point_{map}"), Box::new(move |row| per_point[row])));
     }
-    ply::write(out, &Cloud { colors: Some(colors), ..comparison.cloud(direction) }, &fields)
+    ply::write(out, &Cloud { colors: Some(colors), ..cloud }, &fields)
 }
 
 /// Whether a PLY file that starts with these bytes came from [`write()`].

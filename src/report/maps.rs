@@ -6,6 +6,8 @@ use super::Comparison;
 use super::heat::Map;
 use crate::cloud::Cloud;
 use crate::features::Direction;
+use crate::features::distances::Distances;
+use crate::parallel;
 
 /// Each point's patch, and a value per patch for each map.
 pub struct Maps {
@@ -42,17 +44,15 @@ impl Comparison {
     /// Each point's own distances in one direction.
     pub fn point_maps(&self, direction: Direction) -> PointMaps {
         let [from, to] = self.pair.clouds(direction);
-        let mut columns: Vec<_> = self.distance_maps().into_iter().map(|map| (map, vec![0.0; from.points()])).collect();
-        let mut nearest = vec![0; from.points()];
+        let mut by_row = vec![(Distances::default(), 0); from.points()];
         self.pair.matched(direction).each_point(|slot, distances, other| {
-            let row = from.rows[slot] as usize;
-            nearest[row] = to.rows[other];
-            for (map, column) in &mut columns {
-                column[row] = map.value(&distances).unwrap_or_default();
-            }
+            by_row[from.rows[slot] as usize] = (distances, to.rows[other]);
         });
-        let values = columns.into_iter().map(|(map, column)| (map, from.fill_merged(column))).collect();
-        PointMaps { nearest: from.fill_merged(nearest), values }
+        let by_row = from.fill_merged(by_row);
+        let column =
+            |map: Map| (map, by_row.iter().map(|(distances, _)| map.value(distances).unwrap_or(0.0)).collect());
+        let values = parallel::map(self.distance_maps(), column).into_iter().collect();
+        PointMaps { nearest: by_row.iter().map(|&(_, nearest)| nearest).collect(), values }
     }
 
     /// One map's value at each point. `None` for color, unless both clouds have it.

@@ -4,9 +4,10 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::formats::{Format, MAX_HEADER_BYTES};
+use crate::parts::Ignore;
 use crate::pose::Axis;
 use crate::report::Grade;
-use crate::{Ignore, Map, Scorer};
+use crate::{Map, Scorer};
 
 #[derive(Serialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]

@@ -16,9 +16,10 @@ use super::error::js_error;
 use super::held::{Handle, Held};
 use crate::cloud::Convention;
 use crate::features::shape::Shape;
+use crate::parts::{ErrorKind, Ignore};
 use crate::report::Prepared;
 use crate::report::tasks::{self, Findings, Output};
-use crate::{Cloud, Comparison, ErrorKind, Ignore, Options, Reference, Scorer};
+use crate::{Cloud, Comparison, Options, Reference, Scorer};
 
 /// The options of `score()` that are neither files nor about reading them.
 #[derive(Deserialize, Tsify)]

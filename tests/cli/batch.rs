@@ -195,7 +195,7 @@ fn heat_maps_of_files_with_one_name_get_their_own() {
 fn normals_come_from_a_column_or_an_option() {
     let lab = Lab::new();
     let normals = Some(vec![[1.0, 0.0, 0.0]; crate::lab::REFERENCE.positions.len()]);
-    lab.cloud("normals.ply", &pointgrade::cloud::Cloud { normals, ..crate::lab::REFERENCE.clone() });
+    lab.cloud("normals.ply", &pointgrade::internal::cloud::Cloud { normals, ..crate::lab::REFERENCE.clone() });
     lab.write(
         "pairs.csv",
         "reference,distorted,normals\nref.ply,bad.ply,normals.ply\nref.ply,bad.ply,\nnormals.ply,bad.ply,\n",

@@ -1,4 +1,4 @@
-use pointgrade::cloud::Cloud;
+use pointgrade::Cloud;
 use serde_json::Value;
 
 use crate::lab::{Lab, REFERENCE, assert_near};

@@ -1,4 +1,4 @@
-use pointgrade::cloud::Cloud;
+use pointgrade::Cloud;
 
 use crate::lab::{Lab, numbers, texts};
 

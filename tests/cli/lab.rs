@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use pointgrade::cloud::Cloud;
-use pointgrade::cloud::sample::{self, Distortion};
-use pointgrade::formats::ply;
-use pointgrade::table::Table;
+use pointgrade::Cloud;
+use pointgrade::internal::cloud::sample::{self, Distortion};
+use pointgrade::internal::formats::ply;
+use pointgrade::internal::table::Table;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_pointgrade");

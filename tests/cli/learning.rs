@@ -1,6 +1,6 @@
 //! `train` and `evaluate`, on made-up ratings whose law is known.
 
-use pointgrade::features::Feature;
+use pointgrade::internal::features::Feature;
 use serde_json::Value;
 
 use crate::common;

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
-use pointgrade::cloud::sample::{self, Distortion};
+use pointgrade::internal::cloud::sample::{self, Distortion};
 
 use crate::lab::{Lab, REFERENCE};
 

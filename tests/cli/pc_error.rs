@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use pointgrade::cloud::Cloud;
+use pointgrade::Cloud;
 
 use crate::common;
 use crate::lab::{BINARY, Lab, REFERENCE, Run};

@@ -1,6 +1,6 @@
-use pointgrade::cloud::Cloud;
-use pointgrade::report::heat;
-use pointgrade::report::{Options, Reference};
+use pointgrade::Cloud;
+use pointgrade::internal::report::heat;
+use pointgrade::{Options, Reference};
 
 use crate::lab::{Lab, REFERENCE, assert_near, numbers, texts};
 

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use pointgrade::cloud::{Cloud, sample};
-use pointgrade::formats::draco;
+use pointgrade::internal::cloud::{Cloud, sample};
+use pointgrade::internal::formats::draco;
 use serde_json::Value;
 
 use crate::lab::{Lab, REFERENCE};

@@ -1,7 +1,7 @@
 //! A quick, seeded version of the fuzzing in `fuzz/`.
 
 use fastrand::Rng;
-use pointgrade::cloud::sample;
+use pointgrade::internal::cloud::sample;
 
 use crate::forms::{pick, voxelized, written};
 use crate::{checks, files};

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use draco_core::{DataType, EncoderBuffer, EncoderOptions, GeometryAttributeType, Metadata, PointAttribute};
 use e57::{E57Writer, Record, RecordDataType, RecordName, RecordValue};
 use laz::{LazItemRecordBuilder, LazVlrBuilder};
-use pointgrade::cloud::sample;
+use pointgrade::internal::cloud::sample;
 
 /// The step of the coordinates. A power of two, so that floats hold them exactly near zero.
 const STEP: f64 = 1.0 / 1024.0;

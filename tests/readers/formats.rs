@@ -1,8 +1,8 @@
 //! The formats beyond PLY.
 
 use fastrand::Rng;
-use pointgrade::formats::{self, Format, MAX_POINTS};
-use pointgrade::report::{Options, Reference};
+use pointgrade::internal::formats::{self, Format, MAX_POINTS};
+use pointgrade::{Options, Reference};
 
 use crate::files::{self, Scan, npy, put};
 

@@ -1,9 +1,9 @@
 //! One cloud, written every ordinary way, reads as one cloud.
 
 use fastrand::Rng;
-use pointgrade::cloud::Cloud;
-use pointgrade::cloud::sample::{self, Distortion};
-use pointgrade::report::{Options, Reference};
+use pointgrade::Cloud;
+use pointgrade::internal::cloud::sample::{self, Distortion};
+use pointgrade::{Options, Reference};
 
 const LIST: &str = "list uchar int";
 

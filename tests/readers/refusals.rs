@@ -1,6 +1,6 @@
 //! Files that the reader must refuse, and what it says of them.
 
-use pointgrade::formats::{self, Cause};
+use pointgrade::internal::formats::{self, Cause};
 
 const XYZ: &str = "property float x\nproperty float y\nproperty float z\n";
 const RGB: &str = "property uchar red\nproperty uchar green\nproperty uchar blue\n";

@@ -1,6 +1,6 @@
 //! Tables of points as text.
 
-use pointgrade::formats;
+use pointgrade::internal::formats;
 
 use crate::formats::refused;
 

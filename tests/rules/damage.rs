@@ -1,7 +1,7 @@
 //! Seeded ways to damage any cloud. Lengths are shares of its size.
 
 use fastrand::Rng;
-use pointgrade::cloud::Cloud;
+use pointgrade::Cloud;
 
 pub type Damage = fn(&Cloud, f32) -> Cloud;
 

@@ -1,6 +1,6 @@
 //! Faults that are scored as they look, and named.
 
-use pointgrade::Ignore;
+use pointgrade::parts::Ignore;
 
 use super::*;
 
@@ -119,7 +119,10 @@ fn splats_that_differ_unseen_get_no_score() {
     let reference = prepared(&splats(3.0));
     assert_eq!(report(&reference, splats(3.0)).score, 5.0);
     let refusal = reference.compare(splats(-20.0), &Options::default()).err().unwrap();
-    assert!(refusal.kind() == pointgrade::ErrorKind::Splats && refusal.to_string().contains("opacity"), "{refusal}");
+    assert!(
+        refusal.kind() == pointgrade::parts::ErrorKind::Splats && refusal.to_string().contains("opacity"),
+        "{refusal}"
+    );
     assert_eq!(report_with(&reference, splats(-20.0), ignoring(Ignore::Splats)).score, 5.0);
 }
 

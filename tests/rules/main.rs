@@ -12,8 +12,8 @@ use std::path::Path;
 
 use damage::*;
 use fastrand::Rng;
-use pointgrade::cloud::{Cloud, sample};
-use pointgrade::report::{Options, Reference, Report};
+use pointgrade::internal::cloud::{Cloud, sample};
+use pointgrade::{Options, Reference, Report};
 
 const POINTS: usize = 30_000;
 

@@ -1,19 +1,24 @@
 //! Writing a cloud, with a number or more at each point.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use ply_rs_bw::ply::{Addable, DefaultElement, ElementDef, Encoding, Header, PropertyDef, PropertyType, ScalarType};
 use ply_rs_bw::writer::Writer;
 
 use crate::cloud::Cloud;
+use crate::parallel;
+
+/// Rows that one thread encodes, and such runs between two writes.
+const RUN: usize = 4096;
+const RUNS: usize = 16;
 
 /// A distinct one-word name, and what gives each row's value.
-pub type Field<'a> = (String, Box<dyn Fn(usize) -> f32 + 'a>);
+pub type Field<'a> = (String, Box<dyn Fn(usize) -> f32 + Sync + 'a>);
 
 /// Writes little-endian PLY in the cloud's original coordinates: as doubles if it has an origin.
 ///
 /// Each field becomes the property `scalar_NAME`, which CloudCompare opens as the scalar field `NAME`.
-pub fn write(out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()> {
+pub fn write(mut out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()> {
     let count = cloud.positions.len();
     let attributes = [
         cloud.colors.as_ref().map(Vec::len),
@@ -24,7 +29,6 @@ pub fn write(out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()>
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "an attribute does not have one value per point"));
     }
     let shifted = cloud.origin != [0.0; 3];
-    let mut out = BufWriter::with_capacity(1 << 16, out);
 
     let mut vertex = ElementDef::new("vertex".into());
     vertex.count = count;
@@ -48,26 +52,42 @@ pub fn write(out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()>
     }
     let mut header = Header { encoding: Encoding::BinaryLittleEndian, ..Header::new() };
     header.elements.add(vertex);
-    Writer::<DefaultElement>::new().write_header(&mut out, &header)?;
+    let mut start = Vec::new();
+    Writer::<DefaultElement>::new().write_header(&mut start, &header)?;
+    out.write_all(&start)?;
 
-    for (row, position) in cloud.positions.iter().enumerate() {
-        if shifted {
-            out.write_all([0, 1, 2].map(|i| (cloud.origin[i] + f64::from(position[i])).to_le_bytes()).as_flattened())?;
-        } else {
-            out.write_all(position.map(f32::to_le_bytes).as_flattened())?;
-        }
-        if let Some(colors) = &cloud.colors {
-            out.write_all(&colors[row])?;
-        }
-        if let Some(normals) = &cloud.normals {
-            out.write_all(normals[row].map(f32::to_le_bytes).as_flattened())?;
-        }
-        if let Some(reflectance) = &cloud.reflectance {
-            out.write_all(&reflectance[row].to_le_bytes())?;
-        }
-        for (_, value) in fields {
-            out.write_all(&value(row).to_le_bytes())?;
+    for first in (0..count).step_by(RUN * RUNS) {
+        let runs = (first..count.min(first + RUN * RUNS)).step_by(RUN);
+        for bytes in parallel::map(runs, |start| encode(cloud, fields, start..count.min(start + RUN), shifted)) {
+            out.write_all(&bytes)?;
         }
     }
     out.flush()
+}
+
+fn encode(cloud: &Cloud, fields: &[Field], rows: std::ops::Range<usize>, shifted: bool) -> Vec<u8> {
+    // The longest that a row can be.
+    let mut bytes = Vec::with_capacity(rows.len() * (43 + 4 * fields.len()));
+    for row in rows {
+        let position = cloud.positions[row];
+        if shifted {
+            let in_file = [0, 1, 2].map(|axis| cloud.origin[axis] + f64::from(position[axis]));
+            bytes.extend_from_slice(in_file.map(f64::to_le_bytes).as_flattened());
+        } else {
+            bytes.extend_from_slice(position.map(f32::to_le_bytes).as_flattened());
+        }
+        if let Some(colors) = &cloud.colors {
+            bytes.extend_from_slice(&colors[row]);
+        }
+        if let Some(normals) = &cloud.normals {
+            bytes.extend_from_slice(normals[row].map(f32::to_le_bytes).as_flattened());
+        }
+        if let Some(reflectance) = &cloud.reflectance {
+            bytes.extend_from_slice(&reflectance[row].to_le_bytes());
+        }
+        for (_, value) in fields {
+            bytes.extend_from_slice(&value(row).to_le_bytes());
+        }
+    }
+    bytes
 }
