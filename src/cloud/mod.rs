@@ -77,7 +77,7 @@ pub struct Stored {
 pub struct Convention {
     origin: [f64; 3],
     color: Option<color::Reading>,
-    color_bits: Option<u8>,
+    pub(crate) color_bits: Option<u8>,
     splats: Option<Splats>,
 }
 

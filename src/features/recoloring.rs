@@ -78,15 +78,16 @@ fn mix_up(pairs: &[Pair]) -> Option<MixUp> {
         return Some(MixUp::Gray);
     }
     let suspects = ORDERS.into_iter().flat_map(|order| {
-        let swapped = error(pairs, |rgb| order.map(|channel| color::unpack(rgb)[channel]));
-        let converted = error(pairs, |rgb| order.map(|channel| color::ycbcr(rgb)[channel].min(255) as u8));
+        let swapped = misfit(pairs, |rgb| order.map(|channel| color::unpack(rgb)[channel]));
+        let converted = misfit(pairs, |rgb| order.map(|channel| color::ycbcr(rgb)[channel].min(255) as u8));
         [(swapped, MixUp::Swapped(order)), (converted, MixUp::Ycbcr)]
     });
-    let (least, mix_up) = suspects.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let total = |((error, steady), _): &((f64, f64), MixUp)| error + steady;
+    let ((least, steady), mix_up) = suspects.min_by(|a, b| total(a).total_cmp(&total(b)))?;
     // Of twelve suspects one may come nearer by chance, but only the true one explains how the colors vary.
     let usual = [0, 1, 2].map(|channel| mean(pairs, |pair| color::unpack(pair[1])[channel].into()) as u8);
     let variation = error(pairs, |_| usual);
-    (least < 0.7 * plain && least < 0.8 * variation + VISIBLE).then_some(mix_up)
+    (least + steady < 0.7 * plain && least < 0.8 * variation + VISIBLE).then_some(mix_up)
 }
 
 /// The mean error in levels that is left once the reference's colors are changed.
@@ -95,6 +96,15 @@ fn error(pairs: &[Pair], change: impl Fn(u32) -> [u8; 3]) -> f64 {
         let gaps = change(original).into_iter().zip(color::unpack(decoded)).map(|(a, b)| f64::from(a.abs_diff(b)));
         gaps.sum::<f64>() / 3.0
     })
+}
+
+/// The error, and its steady part. A codec's noise evens out, but a turned hue that resembles a swap does not.
+fn misfit(pairs: &[Pair], change: impl Fn(u32) -> [u8; 3]) -> (f64, f64) {
+    let gap = |[original, decoded]: Pair, channel: usize| {
+        f64::from(change(original)[channel]) - f64::from(color::unpack(decoded)[channel])
+    };
+    let steady: f64 = (0..3).map(|channel| mean(pairs, |pair| gap(pair, channel)).abs()).sum();
+    (error(pairs, &change), steady / 3.0)
 }
 
 fn saturation(packed: u32) -> f64 {

@@ -96,8 +96,7 @@ impl Limits {
         let mut score = scaled(allowed, self.kept_by_distance.at(lost)).max(self.floor(measured));
         if let Some(color_alone) = color_alone {
             // The floor knows nothing of reflectance, so it outranks only a judgment of color.
-            let knows_look = features::has_color(measured) || measured.is(Whole::Identical);
-            let floor = if knows_look { self.floor(measured) } else { 1.0 };
+            let floor = if features::has_color(measured) { self.floor(measured) } else { 1.0 };
             let least = color_alone - self.color_band - self.moved(measured);
             let most = (color_alone + self.color_band).max(floor);
             // Where geometry is judged alone, intact looks must not lift the score.
@@ -114,7 +113,7 @@ impl Limits {
             self.cap_by_color.at(adjusted.worse_mean(Attribute::Color)),
             self.cap_by_scrambling.at(measured.whole(Whole::Scrambled)),
         ];
-        let mut score = caps.into_iter().fold(score, f64::min);
+        let mut score = if measured.is(Whole::Identical) { 5.0 } else { caps.into_iter().fold(score, f64::min) };
         let tops =
             [(Whole::ColorLost, self.top_with_color_lost), (Whole::ReflectanceLost, self.top_with_reflectance_lost)];
         for (_, top) in tops.into_iter().filter(|&(lost, _)| measured.is(lost)) {

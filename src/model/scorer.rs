@@ -114,7 +114,7 @@ impl Scorer {
             return Err(Error::NotFinite(feature));
         }
         // A table of local features alone has nothing for the limits to go by.
-        let has_distances = measured.keys().any(|feature| matches!(feature, Feature::Patch(..)));
+        let has_distances = measured.keys().any(|feature| matches!(feature, Feature::Patch(_, Attribute::Geometry, _)));
         let limits = (has_distances && !matches!(self.0, Models::Alone(_))).then_some(&BLEND.limits);
         let features = limits.map_or_else(|| measured.clone(), |limits| limits.adjust(measured));
         let estimates = self.estimates(&features)?;

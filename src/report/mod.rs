@@ -143,7 +143,7 @@ impl Reference {
             faults,
             notes,
             alignment: pair.distorted.alignment,
-            settings: options.settings(),
+            settings: options.settings(self.convention().color_bits),
         };
         let mut comparison = Comparison { report, pair, patches, fields: OnceLock::new(), on_screen: None };
         if let Some(pixels) = options.screen {

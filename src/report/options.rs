@@ -45,6 +45,8 @@ pub struct Settings {
     pub ignore: Vec<Ignore>,
     pub align: bool,
     pub screen: Option<f64>,
+    /// The range of colors, if the user gave it.
+    pub color_bits: Option<u8>,
 }
 
 impl Options {
@@ -62,8 +64,8 @@ impl Options {
         self.ignore.contains(&what)
     }
 
-    pub(crate) fn settings(&self) -> Settings {
+    pub(crate) fn settings(&self, color_bits: Option<u8>) -> Settings {
         let ignore = Ignore::ALL.into_iter().filter(|&what| self.ignores(what)).collect();
-        Settings { model: self.scorer.name().to_owned(), ignore, align: self.align, screen: self.screen }
+        Settings { model: self.scorer.name().to_owned(), ignore, align: self.align, screen: self.screen, color_bits }
     }
 }

@@ -51,30 +51,28 @@ pub(super) fn apply(comparison: &mut Comparison, pixels: f64, options: &Options)
 /// A point's x, y and z, then the three levels of its look.
 type Values = [f32; 6];
 
+/// The sums of some values, then of their levels' squares, then of ones. Eight of them add at once.
 #[derive(Clone, Copy, Default)]
-struct Mean {
-    sums: [f64; 6],
-    /// The sum of the levels' squares.
-    squares: f64,
-    count: f64,
-}
+struct Mean([f32; 8]);
 
 impl Mean {
-    fn add(&mut self, values: Values) {
-        self.count += 1.0;
-        self.squares += f64::from(square(&values[3..]));
-        for (sum, value) in self.sums.iter_mut().zip(values) {
-            *sum += f64::from(value);
-        }
+    #[inline(always)]
+    fn add(&mut self, [x, y, z, red, green, blue]: Values) {
+        let terms = [x, y, z, red, green, blue, square(&[red, green, blue]), 1.0];
+        self.0 = std::array::from_fn(|index| self.0[index] + terms[index]);
+    }
+
+    fn count(&self) -> f32 {
+        self.0[7]
     }
 
     fn values(&self) -> Values {
-        self.sums.map(|sum| (sum / self.count) as f32)
+        std::array::from_fn(|index| self.0[index] / self.count())
     }
 
     /// The standard deviation of the look.
     fn deviation(&self) -> f32 {
-        ((self.squares / self.count) as f32 - square(&self.values()[3..])).max(0.0).sqrt()
+        (self.0[6] / self.count() - square(&self.values()[3..])).max(0.0).sqrt()
     }
 }
 
@@ -83,27 +81,37 @@ struct Grid {
     corner: [f32; 3],
     side: f32,
     places: HashMap<[i32; 3], u32>,
-    /// The cell of the point before, which is mostly this one's too.
-    last: Option<([i32; 3], u32)>,
-    means: Vec<Mean>,
+    /// The places of the cells met lately. Points come in order of space, so few need the map.
+    recent: Vec<([i32; 3], u32)>,
+    sums: Vec<Mean>,
 }
 
 impl Grid {
     fn new(corner: [f32; 3], side: f32) -> Self {
-        Self { corner, side, places: HashMap::new(), last: None, means: Vec::new() }
+        Self { corner, side, places: HashMap::new(), recent: vec![([0; 3], u32::MAX); 1 << 12], sums: Vec::new() }
     }
 
-    /// Gives the place of the point's cell in `means`.
-    fn add(&mut self, point: Values) -> u32 {
-        let cell = [0, 1, 2].map(|axis| ((point[axis] - self.corner[axis]) / self.side).floor() as i32);
-        let known = self.last.filter(|(last, _)| *last == cell).map(|(_, place)| place);
-        let place = known.unwrap_or_else(|| *self.places.entry(cell).or_insert(self.means.len() as u32));
-        if place as usize == self.means.len() {
-            self.means.push(Mean::default());
+    /// Gives the place of the point's cell in `sums`.
+    #[inline(always)]
+    fn add(&mut self, [x, y, z, red, green, blue]: Values) -> u32 {
+        // From the corner, sums keep their precision. Only stray points lie below it, and may share its cells.
+        let [x, y, z] = [x - self.corner[0], y - self.corner[1], z - self.corner[2]];
+        let cell = [(x / self.side) as i32, (y / self.side) as i32, (z / self.side) as i32];
+        let recent = &mut self.recent[(cell[0] & 15 | (cell[1] & 15) << 4 | (cell[2] & 15) << 8) as usize];
+        if recent.1 == u32::MAX || recent.0 != cell {
+            *recent = (cell, *self.places.entry(cell).or_insert(self.sums.len() as u32));
+            self.sums.resize(self.places.len(), Mean::default());
         }
-        self.means[place as usize].add(point);
-        self.last = Some((cell, place));
-        place
+        self.sums[recent.1 as usize].add([x, y, z, red, green, blue]);
+        recent.1
+    }
+
+    fn means(&self) -> impl Iterator<Item = Values> {
+        let [left, bottom, back] = self.corner;
+        self.sums
+            .iter()
+            .map(Mean::values)
+            .map(move |[x, y, z, red, green, blue]| [x + left, y + bottom, z + back, red, green, blue])
     }
 }
 
@@ -118,7 +126,7 @@ fn averaged(pair: &Pair, side: f32) -> [Cloud; 2] {
     let cells: Vec<u32> =
         (0..reference.tree.points()).map(|slot| grid.add(values(reference, looks[0], slot))).collect();
 
-    let mut errors = vec![[Mean::default(); 2]; grid.means.len()];
+    let mut errors = vec![[Mean::default(); 2]; grid.sums.len()];
     for direction in Direction::ALL {
         pair.matched(direction).each_match(|slot, other| {
             let [original, decoded] = direction.order([slot, other]);
@@ -131,13 +139,12 @@ fn averaged(pair: &Pair, side: f32) -> [Cloud; 2] {
             }
         });
     }
-    let originals: Vec<Values> = grid.means.iter().map(Mean::values).collect();
-    let moved = |(cell, errors): (&Mean, &[Mean; 2])| {
-        let (mean, error) = (cell.values(), visible_error(errors, cell.count, side));
-        std::array::from_fn(|index| mean[index] + error[index])
+    let originals: Vec<Values> = grid.means().collect();
+    let moved = |cell: usize| {
+        let error = visible_error(&errors[cell], grid.sums[cell].count(), side);
+        std::array::from_fn(|index| originals[cell][index] + error[index])
     };
-    let decodes = grid.means.iter().zip(&errors).map(moved);
-    let decodes: Vec<Values> = decodes.chain(apart.means.iter().map(Mean::values)).collect();
+    let decodes: Vec<Values> = (0..originals.len()).map(moved).chain(apart.means()).collect();
     [(0, originals), (1, decodes)].map(|(side, points)| Cloud {
         name: clouds[side].name.clone(),
         origin: clouds[side].origin,
@@ -146,13 +153,13 @@ fn averaged(pair: &Pair, side: f32) -> [Cloud; 2] {
 }
 
 /// What shows of a cell's mean errors, forward and backward. The cell holds `points` of the reference.
-fn visible_error([lost, wrong]: &[Mean; 2], points: f64, side: f32) -> Values {
+fn visible_error([lost, wrong]: &[Mean; 2], points: f32, side: f32) -> Values {
     let forward = lost.values();
-    let backward = if wrong.count > 0.0 { wrong.values() } else { forward };
-    let is_backward = wrong.count > points || square(&backward[3..]) < square(&forward[3..]);
+    let backward = if wrong.count() > 0.0 { wrong.values() } else { forward };
+    let is_backward = wrong.count() > points || square(&backward[3..]) < square(&forward[3..]);
     let look = if is_backward { &backward[3..] } else { &forward[3..] };
     // A few samples of a texture miss its mean by about this much, on a screen that shows the reference too.
-    let by_chance = 2.0 * lost.deviation() / wrong.count.max(1.0).sqrt() as f32;
+    let by_chance = 2.0 * lost.deviation() / wrong.count().max(1.0).sqrt();
     let [red, green, blue] = beyond(look, by_chance);
     // A point that stays within its pixel has not moved.
     let [x, y, z] = beyond(&forward[..3], side / 2.0);

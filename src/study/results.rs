@@ -132,5 +132,6 @@ fn settings(settings: &Settings) -> String {
     let ignored = settings.ignore.iter().map(|what| format!("ignore={what}"));
     let align = settings.align.then(|| "align".into());
     let screen = settings.screen.map(|pixels| format!("screen={pixels}"));
-    ignored.chain(align).chain(screen).collect::<Vec<_>>().join(" ")
+    let color_bits = settings.color_bits.map(|bits| format!("color_bits={bits}"));
+    ignored.chain(align).chain(screen).chain(color_bits).collect::<Vec<_>>().join(" ")
 }

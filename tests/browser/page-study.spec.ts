@@ -249,8 +249,11 @@ test("the keyboard alone picks files, changes the map and opens a row", async ({
     await expect(target).toBeFocused();
   }
   await visit(page);
+  // The browser takes a moment to start handing choosers over, so this must come well before the key.
+  const opened = page.waitForEvent("filechooser");
   await tabTo(page.getByTestId("files"));
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Space")]);
+  await page.keyboard.press("Space");
+  const chooser = await opened;
   await chooser.setFiles([pair.reference.path, pair.distorted.path, write("same.ply", ply(sphere())).path]);
   await inspected(page);
   await tabTo(page.getByRole("radio", { name: "Quality" }));

@@ -60,6 +60,15 @@ fn mixed_up_colors_are_named_and_score_low_under_codec_damage_too() {
 }
 
 #[test]
+fn a_color_halfway_to_a_swap_is_not_called_one() {
+    let cloud = painted(&sample::reference(POINTS), |_, [red, green, blue]| [150 + red / 3, green / 2, blue / 4]);
+    let between = |own: u8, other: u8| (0.3 * f32::from(own) + 0.7 * f32::from(other)) as u8;
+    let turned =
+        painted(&cloud, |_, [red, green, blue]| [between(red, green), between(green, blue), between(blue, red)]);
+    assert_eq!(codes(&report(&prepared(&cloud), turned)), ["wrong_color"]);
+}
+
+#[test]
 fn a_ruined_region_costs_more_than_a_faint_cast() {
     let jar = sample::reference(POINTS);
     let (reference, inside) = (prepared(&jar), ball(&jar, 0.08));
