@@ -84,7 +84,7 @@ def score(
     Args:
         reference: The original: a path, a `Cloud`, or an array of shape (n, 3) or (n, 6).
         distorted: The cloud to judge, in any of those forms.
-        model: "default", "patch", "local", "geometry", or a file that `pointgrade train` wrote.
+        model: "default", "patch", "local", "cells", "geometry", or a file that `pointgrade train` wrote.
         ignore: Any of "color", "reflectance" and "splats", to leave out of the score.
         align: Remove a small shift, turn or scale from the distorted cloud first.
         screen: Score for a viewer who sees the whole cloud this many pixels across.

@@ -9,8 +9,8 @@ const FOLDER = "target/wasm";
 const STAMP = `${FOLDER}/built-from`;
 /** The readers of the formats other than PLY are a wasm of their own, since few pairs need them. */
 const WASMS = {
-  pointgrade: { profile: "small", features: [], passes: ["-Oz", "--reorder-functions-by-name"] },
-  readers: { profile: "release", features: ["--features=formats"], passes: ["-O3"] },
+  pointgrade: { features: [], passes: ["-Oz", "--reorder-functions-by-name"] },
+  readers: { features: ["--features=formats"], passes: ["-O3"] },
 };
 
 const wasmPath = (name) => `${FOLDER}/${name}_bg.wasm`;
@@ -49,10 +49,10 @@ function compile(quick) {
   // This variable outranks a user's RUSTFLAGS, which would displace .cargo/config.toml and so drop SIMD.
   const flags = ["-C", "target-feature=+simd128", ...(quick ? [] : remapFlags(packages))];
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
-  for (const [name, { profile, features, passes }] of Object.entries(WASMS)) {
+  for (const [name, { features, passes }] of Object.entries(WASMS)) {
     // Only as a lone cdylib does the library get link-time optimization.
-    const command = quick ? ["build"] : ["rustc", `--profile=${profile}`, "--crate-type=cdylib"];
-    const compiled = join(target_directory, WASM_TARGET, quick ? "debug" : profile, "pointgrade.wasm");
+    const command = quick ? ["build"] : ["rustc", "--release", "--crate-type=cdylib"];
+    const compiled = join(target_directory, WASM_TARGET, quick ? "debug" : "release", "pointgrade.wasm");
     run("cargo", [...command, "--lib", "--no-default-features", ...features, "--target", WASM_TARGET], { env });
     run(bindgen, [compiled, "--target=web", "--omit-default-module-path", "--out-dir", FOLDER, "--out-name", name]);
     const wasm = wasmPath(name);

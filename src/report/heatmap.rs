@@ -27,9 +27,10 @@ pub fn write_colored(
 ) -> io::Result<()> {
     let (quality, (points, patches, cloud)) = parallel::join(
         || comparison.quality(direction),
-        || (comparison.point_maps(direction), comparison.maps(direction), comparison.cloud(direction)),
+        || (comparison.distances_by_row(direction), comparison.maps(direction), comparison.cloud(direction)),
     );
-    let patch = &patches.patch;
+    let (patch, points) = (&patches.patch, &points);
+    let own_value = move |map: Map, row: usize| map.value(&points[row].0).unwrap_or(0.0);
     let colors_of = |values: &[f32]| {
         let color_all = |values: &[f32]| values.iter().map(|&value| coloring.color(value)).collect::<Vec<_>>();
         parallel::map(values.chunks(1 << 16), color_all).concat()
@@ -39,17 +40,16 @@ pub fn write_colored(
         map if !patches.values.contains_key(&map) => {
             return Err(io::Error::other("there is no color map unless both clouds have color"));
         }
-        map if per_point => colors_of(&points.values[&map]),
+        map if per_point => (0..patch.len()).map(|row| coloring.color(own_value(map, row))).collect(),
         map => {
             let palette = colors_of(&patches.values[&map]);
             patch.iter().map(|&patch| palette[patch as usize]).collect()
         }
     };
     let mut fields: Vec<ply::Field> = vec![(Map::Quality.to_string(), Box::new(|row| quality[row]))];
-    for (map, per_patch) in &patches.values {
-        let per_point = &points.values[map];
+    for (&map, per_patch) in &patches.values {
         fields.push((map.to_string(), Box::new(move |row| per_patch[patch[row] as usize])));
-        fields.push((format!("point_{map}"), Box::new(move |row| per_point[row])));
+        fields.push((format!("point_{map}"), Box::new(move |row| own_value(map, row))));
     }
     ply::write(out, &Cloud { colors: Some(colors), ..cloud }, &fields)
 }

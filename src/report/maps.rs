@@ -41,14 +41,19 @@ impl Comparison {
         Maps { patch: from.by_row(by_slot), values: self.distance_maps().into_iter().map(column).collect() }
     }
 
-    /// Each point's own distances in one direction.
-    pub fn point_maps(&self, direction: Direction) -> PointMaps {
+    /// Each point's distances, and the row of its match.
+    pub(super) fn distances_by_row(&self, direction: Direction) -> Vec<(Distances, u32)> {
         let [from, to] = self.pair.clouds(direction);
         let mut by_row = vec![(Distances::default(), 0); from.points()];
         self.pair.matched(direction).each_point(|slot, distances, other| {
             by_row[from.rows[slot] as usize] = (distances, to.rows[other]);
         });
-        let by_row = from.fill_merged(by_row);
+        from.fill_merged(by_row)
+    }
+
+    /// Each point's own distances in one direction.
+    pub fn point_maps(&self, direction: Direction) -> PointMaps {
+        let by_row = self.distances_by_row(direction);
         let column =
             |map: Map| (map, by_row.iter().map(|(distances, _)| map.value(distances).unwrap_or(0.0)).collect());
         let values = parallel::map(self.distance_maps(), column).into_iter().collect();

@@ -20,7 +20,7 @@ pub(crate) mod tasks;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub use crate::features::Direction;
 pub use maps::{Maps, PointMaps};
@@ -52,8 +52,7 @@ pub struct Comparison {
     pair: Pair,
     /// Forward, then backward.
     patches: [Vec<Distances>; 2],
-    /// The quality map, once it has been asked for.
-    fields: OnceLock<[quality::Field; 2]>,
+    quality: quality::Cache,
     /// The coarser pair that a small screen shows.
     on_screen: Option<Box<Comparison>>,
 }
@@ -145,7 +144,7 @@ impl Reference {
             alignment: pair.distorted.alignment,
             settings: options.settings(self.convention().color_bits),
         };
-        let mut comparison = Comparison { report, pair, patches, fields: OnceLock::new(), on_screen: None };
+        let mut comparison = Comparison { report, pair, patches, quality: Default::default(), on_screen: None };
         if let Some(pixels) = options.screen {
             screen::apply(&mut comparison, pixels, options)?;
         }

@@ -33,7 +33,7 @@ pub struct Shrunk {
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
     /// No count of bits reaches the target.
-    #[error("no Draco file reaches a score of {target}. The best is {:.3}, at {} bits", .best.score, .best.bits)]
+    #[error("no Draco file reaches a score of {target}. The best is {:.3}, at {} bits", (.best.score * 1e3).floor() / 1e3, .best.bits)]
     OutOfReach { target: f64, best: Attempt },
     /// The same, for a cloud that lies far from zero.
     #[error(

@@ -119,8 +119,8 @@ impl Store {
         let normals = normals.map(|normals| self.take_read(normals));
         let cloud = self.clouds.get_mut(handle);
         if let Some(bits) = color_bits {
-            if bits.fract() != 0.0 || !(1.0..=16.0).contains(&bits) {
-                return Err(option_error(&format!("the color bits must be a whole number from 1 to 16, not {bits}")));
+            if bits.fract() != 0.0 || !(1.0..=32.0).contains(&bits) {
+                return Err(option_error(&format!("the color bits must be a whole number from 1 to 32, not {bits}")));
             }
             cloud.set_color_bits(bits as u8);
         }

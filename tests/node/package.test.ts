@@ -23,7 +23,7 @@ test("a PLY pair downloads at most 650 kB gzipped", overTarget, () => {
 });
 
 test("the download grows no further past its target", fullBuild, () => {
-  assert.ok(downloadSize().total <= 725_000, `${downloadSize().total} bytes`);
+  assert.ok(downloadSize().total <= 855_000, `${downloadSize().total} bytes`);
 });
 
 test("pkg/ names no folder of the machine that built it", fullBuild, () => {

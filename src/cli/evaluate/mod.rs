@@ -6,7 +6,7 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use crate::features::Feature;
+use crate::features::{Attribute, Feature};
 use crate::model::learn::{self, Evaluation, Judged, Learner, Rated};
 use anyhow::{Result, ensure};
 use clap::ArgGroup;
@@ -117,6 +117,16 @@ pub fn run(args: Args) -> Result<()> {
                 "{count} of {} rows name a content that the model was trained on, which flatters the figures; \
                  --cross-validate holds each content out",
                 rows.len()
+            ));
+        }
+        let lacks_cells = |row: &&Rated| {
+            let has = |wanted: fn(&Feature) -> bool| row.features.keys().any(wanted);
+            has(|feature| matches!(feature, Feature::Patch(_, Attribute::Color, _)))
+                && !has(|feature| matches!(feature, Feature::Cell(..)))
+        };
+        if let ("default", count @ 1..) = (scorer.name(), rows.iter().filter(lacks_cells).count()) {
+            terminal::note(format_args!(
+                "{count} rows lack the features of cells, so that model sits out; run batch again for the whole score"
             ));
         }
         learn::judge(&scorer, &rows.iter().collect::<Vec<_>>())?

@@ -5,7 +5,8 @@ mod grading;
 mod regions;
 mod sites;
 
-pub use field::Field;
+use std::sync::OnceLock;
+
 pub use regions::{Cause, Region};
 
 use super::{Comparison, Direction};
@@ -13,7 +14,23 @@ use crate::features::Feature;
 use crate::features::color::Look;
 use crate::parallel;
 use crate::search::nearest::Nearest;
-use field::Layout;
+use field::{Field, Layout};
+use sites::Gathered;
+
+/// What a comparison has worked out of its quality map so far.
+#[derive(Default)]
+pub struct Cache {
+    gathered: OnceLock<[Gathered; 2]>,
+    fields: [OnceLock<Field>; 2],
+}
+
+/// Not `get_or_init`: a thread that waits in there may be handed other work that asks for the map too.
+fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    if cell.get().is_none() {
+        cell.set(make()).ok();
+    }
+    cell.wait()
+}
 
 impl Comparison {
     /// Each point's local score, from 1 (bad) to 5 (excellent), in the order of the file's finite points.
@@ -33,35 +50,27 @@ impl Comparison {
     }
 
     fn quality_by_slot(&self, direction: Direction) -> Vec<f32> {
-        self.fields()[direction as usize].by_slot(&self.pair.clouds(direction)[0].shape.tree)
+        self.field(direction).by_slot(&self.pair.clouds(direction)[0].shape.tree)
     }
 
-    /// The reference's field, then the distorted cloud's.
-    fn fields(&self) -> &[Field; 2] {
-        // Not `get_or_init`: a thread that waits in there may be handed other work that asks for the map too.
-        if self.fields.get().is_none() {
-            self.fields.set(self.make_fields()).ok();
-        }
-        self.fields.wait()
+    /// The field over the cloud that a direction runs over.
+    fn field(&self, direction: Direction) -> &Field {
+        cached(&self.quality.fields[direction as usize], || self.make_field(direction))
     }
 
-    fn make_fields(&self) -> [Field; 2] {
-        let (pair, features) = (&self.pair, &self.report.features);
-        let [reference, distorted] = pair.clouds(Direction::Forward).map(|cloud| &cloud.shape);
-        let is_judged = features.keys().any(|feature| matches!(feature, Feature::Cell(..)));
+    fn gather(&self) -> [Gathered; 2] {
+        let [reference, distorted] = self.pair.clouds(Direction::Forward).map(|cloud| &cloud.shape);
+        let is_judged = self.report.features.keys().any(|feature| matches!(feature, Feature::Cell(..)));
         let looks = Look::of_pair(reference, distorted).filter(|_| is_judged);
-        let gather = |direction| sites::gather(pair, direction, looks);
-        let (lost, wrong) = parallel::join(|| gather(Direction::Forward), || gather(Direction::Backward));
-        let on_reference = lost.own.into_iter().zip(wrong.sent).map(Into::into).collect();
-        let on_distorted = lost.sent.into_iter().zip(wrong.own).map(Into::into).collect();
-        let (forward, backward) = parallel::join(
-            || self.field(Layout::new(&reference.tree, lost.far), on_reference),
-            || self.field(Layout::new(&distorted.tree, wrong.far), on_distorted),
-        );
-        [forward, backward]
+        let gather = |direction| sites::gather(&self.pair, direction, looks);
+        parallel::join(|| gather(Direction::Forward), || gather(Direction::Backward)).into()
     }
 
-    fn field(&self, layout: Layout, measured: Vec<grading::Site>) -> Field {
+    fn make_field(&self, direction: Direction) -> Field {
+        let [own, other] = direction.order(cached(&self.quality.gathered, || self.gather()).each_ref());
+        let layout = Layout::new(&self.pair.clouds(direction)[0].shape.tree, own.far.clone());
+        let measured: Vec<grading::Site> =
+            own.own.iter().zip(&other.sent).map(|(&own, &sent)| direction.order([own, sent])).collect();
         // A site that no point of the other cloud matches goes by the sites near it.
         let mut sites = measured.clone();
         for (site, near) in sites.iter_mut().zip(&layout.near) {

@@ -44,8 +44,9 @@ impl Comparison {
         if let Some(coarse) = &self.on_screen {
             return coarse.regions(count);
         }
+        let fields = Direction::ALL.map(|direction| self.field(direction));
         let mut seeds: Vec<(f32, Direction, usize)> = Vec::new();
-        for (direction, field) in Direction::ALL.into_iter().zip(self.fields()) {
+        for (direction, field) in Direction::ALL.into_iter().zip(fields) {
             let scores =
                 (0..field.scores.len()).filter_map(|site| Some((field.seed(direction, site)?, direction, site)));
             seeds.extend(scores.filter(|(score, ..)| *score < WORTH_A_LOOK));
@@ -53,7 +54,7 @@ impl Comparison {
         seeds.sort_unstable_by_key(|&(score, direction, site)| (score.to_bits(), direction, site));
 
         let mut found: Vec<(Ball, Region)> = Vec::new();
-        let mut taken = self.fields().each_ref().map(|field| vec![false; field.scores.len()]);
+        let mut taken = fields.map(|field| vec![false; field.scores.len()]);
         for (score, direction, site) in seeds {
             if found.len() == count {
                 break;
@@ -75,7 +76,7 @@ impl Comparison {
 
     /// The ball around a site's stray point, or else around the sites like it, which it marks as `taken`.
     fn ball_at(&self, direction: Direction, site: usize, taken: &mut [bool]) -> (Ball, Cause) {
-        let (field, tree) = (&self.fields()[direction as usize], &self.pair.clouds(direction)[0].shape.tree);
+        let (field, tree) = (self.field(direction), &self.pair.clouds(direction)[0].shape.tree);
         let [least, most] = RADII.map(|share| share * self.pair.reference.cloud.shape.size());
         let is_misshapen = field.causes[site] == Cause::Shape && field.scores[site] <= 2.0;
         if let (Direction::Backward, [stray, ..], false) = (direction, field.layout.far_in(site), is_misshapen) {
