@@ -1,4 +1,5 @@
 export type * from "./element/point-grade.js";
+export { PointGradeError } from "./engine/error.js";
 export type * from "./engine/result.js";
 export { score } from "./engine/score.js";
 export type { Source } from "./engine/source.js";

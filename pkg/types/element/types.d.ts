@@ -1,26 +1,15 @@
-import type { MapName, Progress, Result } from "../engine/result.js";
+import type { Axis, Camera, Region } from "./../wasm.js";
+import type { PointGradeError } from "../engine/error.js";
+import type { MapName, Progress, Result, Side } from "../engine/result.js";
 export declare const SIDES: readonly ["reference", "distorted"];
-export declare const MAPS: readonly ["overall", "color", "curvature", "roughness", "geometry"];
-export declare const LAYOUTS: readonly ["side-by-side", "wipe", "flip", "reference", "distorted"];
-export type Side = (typeof SIDES)[number];
-export type { MapName };
+export declare const MAPS: readonly ["quality", "overall", "color", "curvature", "roughness", "geometry"];
+export declare const LAYOUTS: readonly ["side-by-side", "color-and-map", "wipe", "flip", "reference", "distorted"];
+export type { Camera, MapName, Region, Side };
 export type Layout = (typeof LAYOUTS)[number];
 export type MapOn = Side | "both" | "neither";
-export type Up = "auto" | "x" | "y" | "z" | "-x" | "-y" | "-z";
+export type Up = "auto" | Axis;
 export type Triple = [number, number, number];
-export interface Camera {
-    yaw: number;
-    pitch: number;
-    zoom: number;
-    target: Triple;
-}
 export type CameraCause = "user" | "turntable" | "script";
-export interface Region {
-    side: Side;
-    value: number;
-    center: Triple;
-    radius: number;
-}
 export interface CloudPoint {
     index: number;
     position: Triple;
@@ -31,6 +20,7 @@ export interface Picked extends CloudPoint {
     match: (CloudPoint & {
         distance: number;
     }) | null;
+    point: Partial<Record<MapName, number>> | null;
     patch: Partial<Record<MapName, number>> | null;
 }
 export interface Legend {
@@ -42,6 +32,7 @@ export interface Legend {
 export interface Histogram extends Record<Side, number[]> {
     map: MapName;
     unit: string;
+    min: number;
     max: number;
 }
 /** The `detail` of each event. */
@@ -60,7 +51,8 @@ export interface PointGradeDetails {
     };
     pick: Picked | null;
     "view-change": null;
-    error: Error;
+    "map-load": null;
+    error: Error & Partial<Pick<PointGradeError, "kind" | "file" | "input">>;
 }
 export type PointGradeEvents = {
     [Name in keyof PointGradeDetails]: CustomEvent<PointGradeDetails[Name]>;

@@ -1,5 +1,6 @@
+import type { Fault, Ignore, MapName, Metrics, Report, Settings, Side } from "./../wasm.js";
 import type { Source } from "./source.js";
-export type MapName = "color" | "curvature" | "roughness" | "geometry" | "overall";
+export type { Fault, MapName, Metrics, Side };
 /** Distances: color in levels of 255, curvature per radius, roughness and geometry in radii. */
 export interface Distances {
     /** Absent unless both clouds have color. */
@@ -19,6 +20,8 @@ export interface Maps extends Distances {
 export interface PointMaps extends Distances {
     /** The row of each point's match, among the other cloud's finite points. */
     nearest: Uint32Array;
+    /** Each point's local score, from 1 (bad) to 5 (excellent). */
+    quality: Float32Array;
 }
 export interface Directions<T> {
     /** Over the reference's points: what was lost. */
@@ -26,44 +29,10 @@ export interface Directions<T> {
     /** Over the distorted cloud's points: what is wrong. */
     backward: T;
 }
-/** MPEG's metrics. A PSNR is `null` where there is no error. Color is absent unless both clouds have it. */
-export interface Metrics {
-    peak: number;
-    d1_mse: number;
-    d1_psnr: number | null;
-    d2_mse: number;
-    d2_psnr: number | null;
-    hausdorff: number;
-    y_mse?: number;
-    y_psnr?: number | null;
-    cb_mse?: number;
-    cb_psnr?: number | null;
-    cr_mse?: number;
-    cr_psnr?: number | null;
-}
 /** What `pointgrade score --json` prints, and the heat maps if they were asked for. */
-export interface Result {
-    schema: number;
-    version: string;
-    reference: {
-        name: string;
-        points: number;
-    };
-    distorted: {
-        name: string;
-        points: number;
-    };
-    /** The predicted opinion score, from 1 (bad) to 5 (excellent). */
-    score: number;
-    /** Where 90% of mean ratings would fall. */
-    interval: [number, number];
-    /** Each model's own prediction. */
-    models: Record<string, number>;
-    /** The reference's radius, in the file's units. It holds about 12 neighbors. */
-    radius: number;
-    features: Record<string, number>;
-    metrics: Metrics;
-    notes: string[];
+export interface Result extends Report {
+    faults: Fault[];
+    settings: Settings;
     maps?: Directions<Maps>;
     pointMaps?: Directions<PointMaps>;
 }
@@ -84,4 +53,16 @@ export interface ScoreOptions {
     model?: Source;
     /** The peak of geometry PSNR. By default 2^bits − 1 for a voxelized reference, else its longest side. */
     peak?: number;
+    /** What to leave out of the score. */
+    ignore?: Ignore[];
+    /** How many bits the files' colors have, where their types do not say. */
+    colorBits?: number;
+    /** Moves the distorted cloud onto the reference first. */
+    align?: boolean;
+    /** Judges the pair as seen at this size, in pixels. */
+    screen?: number;
+    /** A cloud that holds the reference's normals, for D2. */
+    normals?: Source;
+    /** The distance within which a point counts toward precision and recall, in the files' units. */
+    threshold?: number;
 }

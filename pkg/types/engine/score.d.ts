@@ -1,5 +1,5 @@
 import type { Result, ScoreOptions } from "./result.js";
-import { type Source } from "./source.js";
+import type { Source } from "./source.js";
 /**
  * Predicts how people would rate `distorted` beside `reference`, from 1 (bad) to 5 (excellent).
  *

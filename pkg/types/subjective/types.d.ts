@@ -25,11 +25,19 @@ export interface Vote {
     id: string;
     camera_path: CameraSample[];
     display: Display;
+    /** How the trial was shown. Votes that version 0.1 stored lack these three. */
+    point_size?: number | string;
+    camera?: string;
+    up?: string;
 }
 export interface PointGradeTestEvents {
     vote: CustomEvent<Vote>;
     complete: CustomEvent<{
         votes: Vote[];
     }>;
+    check: CustomEvent<{
+        problems: string[];
+    }>;
     error: CustomEvent<Error>;
 }
+export type Emit = <Name extends keyof PointGradeTestEvents>(name: Name, detail: PointGradeTestEvents[Name]["detail"]) => void;
