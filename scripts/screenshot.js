@@ -6,7 +6,7 @@ import { serve } from "./server.js";
 const server = await serve({ "/": "pkg" });
 const browser = await chromium.launch(config.use.launchOptions);
 try {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, colorScheme: "dark" });
+  const page = await browser.newPage({ viewport: { width: 1560, height: 900 }, colorScheme: "dark" });
   page.setDefaultTimeout(120_000);
   await page.goto(server.origin);
   await page.getByRole("button", { name: "Try the sample" }).click();
