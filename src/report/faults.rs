@@ -42,7 +42,7 @@ fn wrong_places(features: &Features) -> Vec<(FaultCode, String)> {
     let distance = features.even_distance(Direction::Forward).max(features.even_distance(Direction::Backward));
     let mut found = Vec::new();
     if holes > LEAST_HOLES {
-        found.push((FaultCode::Holes, format!("{} of the reference is missing.", percent(holes))));
+        found.push((FaultCode::Holes, format!("{} of the reference is missing, or has moved.", percent(holes))));
     }
     if strays > 0.0 {
         let share = if strays < 1e-4 { "Under 0.01%".into() } else { percent(strays) };
