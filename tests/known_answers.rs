@@ -66,6 +66,7 @@ fn local_features_are_near_the_published_ones() {
 }
 
 #[test]
+#[ignore = "needs the outside data and CloudCompare"]
 fn roughness_equals_cloudcompare() {
     use pointgrade::internal::features::{shape::Shape, surface};
     use pointgrade::internal::search::{LANES, Tree};
