@@ -23,7 +23,7 @@ for (const [name, content] of [...site, ...types]) {
 }
 if (!quick) recordSources(sources);
 
-const { total, wasm, readers } = downloadSize();
+const { total, results, readers } = downloadSize();
 const kB = (bytes) => `${Math.ceil(bytes / 1000)} kB`;
-console.log(`Wrote pkg/. A PLY pair downloads ${kB(total)} gzipped, of which the wasm is ${kB(wasm)}.`);
-console.log(`The readers of the other formats are ${kB(readers)} more.`);
+console.log(`Wrote pkg/. A PLY pair downloads ${kB(total)} gzipped.`);
+console.log(`Plots, tables and plans are ${kB(results)} more, and the other formats ${kB(readers)}.`);

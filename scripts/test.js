@@ -48,9 +48,8 @@ function allTests() {
 
   if (!hasProgram("cargo", "clippy", "--version")) step("rustup component add clippy");
   step("cargo clippy --all-targets --features python -- -D warnings");
-  // Each of the two wasm files.
-  for (const features of ["--no-default-features", "--no-default-features --features formats"]) {
-    step(`cargo clippy --lib ${features} --target ${WASM_TARGET} -- -D warnings`);
+  for (const features of ["web-engine,web-view,web-results", "formats"]) {
+    step(`cargo clippy --lib --no-default-features --features ${features} --target ${WASM_TARGET} -- -D warnings`);
   }
   step("cargo doc --no-deps --lib", { RUSTDOCFLAGS: "-D warnings" });
   step("cargo test --doc");

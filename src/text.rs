@@ -1,7 +1,7 @@
 //! Bytes to text: UTF-8, or UTF-16 with a byte-order mark.
 //!
-//! A call of encoding_rs's decoder brings its tables of all other encodings, a fifth of the first wasm's download.
-//! So that wasm asks the browser, whose decoder follows the same standard.
+//! A call of encoding_rs's decoder brings its tables of all other encodings, a fifth of a PLY pair's download.
+//! So there the wasm asks the browser, whose decoder follows the same standard.
 
 use std::borrow::Cow;
 

@@ -47,16 +47,16 @@ export async function buildSite(wasm, quick) {
 
   // A classic script, because a module cannot start as a worker from a blob on file://.
   const classic = { format: "iife", logOverride: { "empty-import-meta": "silent" } };
-  const worker = await bundleOne("www/engine/worker.ts", { WASM_URL: "", READERS_URL: "", WORKER_URL: "" }, classic);
+  const wasmUrls = (urlOf) =>
+    Object.fromEntries(Object.entries(wasm).map(([name, bytes]) => [`${name.toUpperCase()}_URL`, urlOf(name, bytes)]));
+  const worker = await bundleOne("www/engine/worker.ts", { ...wasmUrls(() => ""), WORKER_URL: "" }, classic);
   const hosted = {
-    WASM_URL: addHashed("pointgrade.wasm", wasm.pointgrade),
-    READERS_URL: addHashed("readers.wasm", wasm.readers),
+    ...wasmUrls((name, bytes) => addHashed(`${name}.wasm`, bytes)),
     WORKER_URL: addHashed("worker.js", worker),
     STANDALONE: false,
   };
   const inlined = {
-    WASM_URL: dataUrl("application/wasm", wasm.pointgrade),
-    READERS_URL: dataUrl("application/wasm", wasm.readers),
+    ...wasmUrls((_, bytes) => dataUrl("application/wasm", bytes)),
     WORKER_URL: dataUrl("text/javascript", worker),
     STANDALONE: true,
   };

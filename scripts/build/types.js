@@ -17,10 +17,7 @@ export function buildTypes() {
 
   const files = new Map([["pointgrade.d.ts", 'export * from "./types/pointgrade.js";\n']]);
   // The types that are generated from Rust's, without the wasm's functions.
-  files.set(
-    "types/wasm.d.ts",
-    `${readFileSync("target/wasm/pointgrade.d.ts", "utf8").match(DECLARATION).join("\n")}\n`,
-  );
+  files.set("types/wasm.d.ts", `${readFileSync("target/wasm/view.d.ts", "utf8").match(DECLARATION).join("\n")}\n`);
   const reached = new Set(["pointgrade"]);
   for (const module of reached) {
     const text = readFileSync(`${EMITTED}/${module}.d.ts`, "utf8").replace(LOCAL_IMPORT, (_, path) => {
@@ -34,7 +31,7 @@ export function buildTypes() {
       text
         .replace(/^import .* from "lit";\n/m, "")
         .replaceAll("LitElement", "HTMLElement")
-        .replaceAll('"#wasm"', wasm),
+        .replaceAll(/"#(engine|view)"/g, wasm),
     );
   }
   return files;

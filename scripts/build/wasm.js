@@ -1,4 +1,4 @@
-// Compiles the crate to target/wasm/, where the scripts import it as "#wasm", "#readers" and "#constants".
+// Compiles the crate to target/wasm/, where the scripts import it by the names in package.json.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,10 +7,15 @@ import { RUST_SOURCES, sourcesHash } from "./sources.js";
 
 const FOLDER = "target/wasm";
 const STAMP = `${FOLDER}/built-from`;
-/** The readers of the formats other than PLY are a wasm of their own, since few pairs need them. */
+/** Inlining less than LLVM would by itself takes a tenth off the engine, and costs no time. */
+const LESS_INLINING = ["-Cllvm-args=-inline-threshold=40", "-Cllvm-args=-inlinehint-threshold=150"];
+const SHRINK = ["-Oz", "--reorder-functions-by-name"];
+/** src/web/mod.rs says what each holds. */
 const WASMS = {
-  pointgrade: { features: [], passes: ["-Oz", "--reorder-functions-by-name"] },
-  readers: { features: ["--features=formats"], passes: ["-O3"] },
+  engine: { feature: "web-engine", profile: "release", flags: LESS_INLINING, passes: SHRINK },
+  view: { feature: "web-view", profile: "small", flags: [], passes: SHRINK },
+  results: { feature: "web-results", profile: "small", flags: [], passes: SHRINK },
+  readers: { feature: "formats", profile: "release", flags: [], passes: ["-O3"] },
 };
 
 const wasmPath = (name) => `${FOLDER}/${name}_bg.wasm`;
@@ -29,7 +34,7 @@ function remapFlags(packages) {
 
 /** Returns the bytes of each wasm, by name. */
 export async function buildWasm(quick) {
-  // Cargo keeps one set of features at a time, so it would build both again even if nothing has changed.
+  // Cargo keeps one set of features at a time, so it would build them all again even if nothing has changed.
   const stamp = `${quick ? "quick" : "full"} ${output("rustc", ["--version"])} ${sourcesHash(RUST_SOURCES)}`;
   if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== stamp) {
     rmSync(STAMP, { force: true });
@@ -47,13 +52,14 @@ function compile(quick) {
   const bindgen = installWasmBindgen(packages.find(({ name }) => name === "wasm-bindgen").version);
 
   // This variable outranks a user's RUSTFLAGS, which would displace .cargo/config.toml and so drop SIMD.
-  const flags = ["-C", "target-feature=+simd128", ...(quick ? [] : remapFlags(packages))];
-  const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
-  for (const [name, { features, passes }] of Object.entries(WASMS)) {
+  const common = ["-C", "target-feature=+simd128", ...(quick ? [] : remapFlags(packages))];
+  const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: common.join("\x1f") };
+  for (const [name, { feature, profile, flags, passes }] of Object.entries(WASMS)) {
+    const library = ["--lib", "--no-default-features", `--features=${feature}`, `--target=${WASM_TARGET}`];
     // Only as a lone cdylib does the library get link-time optimization.
-    const command = quick ? ["build"] : ["rustc", "--release", "--crate-type=cdylib"];
-    const compiled = join(target_directory, WASM_TARGET, quick ? "debug" : "release", "pointgrade.wasm");
-    run("cargo", [...command, "--lib", "--no-default-features", ...features, "--target", WASM_TARGET], { env });
+    const optimized = ["rustc", ...library, `--profile=${profile}`, "--crate-type=cdylib", "--", ...flags];
+    run("cargo", quick ? ["build", ...library] : optimized, { env });
+    const compiled = join(target_directory, WASM_TARGET, quick ? "debug" : profile, "pointgrade.wasm");
     run(bindgen, [compiled, "--target=web", "--omit-default-module-path", "--out-dir", FOLDER, "--out-name", name]);
     const wasm = wasmPath(name);
     if (!quick) run("npx", ["wasm-opt", ...passes, "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
@@ -62,8 +68,8 @@ function compile(quick) {
 
 /** Asks the wasm for the names and numbers that the scripts share with it. */
 async function writeConstants() {
-  const wasm = await import(pathToFileURL(resolve(FOLDER, "pointgrade.js")));
-  wasm.initSync({ module: readFileSync(wasmPath("pointgrade")) });
+  const wasm = await import(pathToFileURL(resolve(FOLDER, "results.js")));
+  wasm.initSync({ module: readFileSync(wasmPath("results")) });
   const constants = Object.entries(JSON.parse(wasm.constants()));
   const lines = (write) => constants.map(([name, value]) => write(name, JSON.stringify(value))).join("");
   writeFileSync(

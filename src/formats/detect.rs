@@ -67,7 +67,7 @@ impl Format {
 
 pub(super) fn format(name: &str, start: &[u8]) -> Result<Format, Cause> {
     let start = &start[..start.len().min(LOOK)];
-    let text = crate::text::decode(start).trim_start().to_lowercase();
+    let text = crate::text::decode(start).trim_start().to_ascii_lowercase();
     if let Some(format) = by_signature(start, &text) {
         return Ok(format);
     }

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use super::limits::Limits;
 use crate::features::{self, Features, Lookup, Whole};
 
-pub static BLEND: LazyLock<Blend> =
-    LazyLock::new(|| serde_json::from_str(include_str!("../../models/default.json")).expect("tests read this file"));
+pub static BLEND: LazyLock<Blend> = LazyLock::new(|| {
+    serde_json::from_slice(include_bytes!("../../models/default.json")).expect("tests read this file")
+});
 
 #[derive(Deserialize)]
 pub struct Blend {

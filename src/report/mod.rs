@@ -9,7 +9,7 @@ mod metrics;
 mod normals;
 mod options;
 mod pair;
-#[cfg(all(target_arch = "wasm32", not(feature = "formats")))]
+#[cfg(feature = "web-engine")]
 mod places;
 mod prepared;
 mod quality;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::listing::Listed;
 use super::model::{Basis, GivenFile, Member, Role, Study};
@@ -11,7 +11,7 @@ use super::pairing::{names, places};
 use super::sizes::Sizes;
 use super::{contents, grouped, namesakes};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Original {
     pub key: u32,
@@ -24,7 +24,7 @@ pub struct Original {
 }
 
 /// A decode, with all that is known of it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Pair {
     pub key: u32,

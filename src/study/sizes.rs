@@ -1,6 +1,6 @@
 //! Compressed sizes: the columns that hold them, and bits per point.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::named::named_enum;
 use crate::table::{Error, Row, Table};
@@ -12,7 +12,7 @@ const ATTRIBUTES: [&str; 2] =
     ["attribute_bytes|attributes_bytes|attr_bytes|color_bytes", "attribute_bits|attributes_bits|attr_bits|color_bits"];
 
 /// A decode's size, and that of its two parts if they are known.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Sizes {
     pub total: Option<f64>,

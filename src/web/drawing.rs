@@ -4,17 +4,12 @@ use js_sys::{Float32Array, Uint8Array};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
-use tsify::{Ts, Tsify};
-use wasm_bindgen::prelude::*;
+use tsify::Tsify;
 
-use super::held::Handle;
-use super::scoring::Store;
+use crate::Cloud;
 use crate::features::color::Gray;
-use crate::report::Prepared;
 use crate::view::camera::Stage;
-use crate::view::inspect::Side;
 use crate::view::outline::{self, Outline};
-use crate::{Cloud, Direction};
 
 /// How many points are copied into wasm's memory at a time.
 const PIECE: u32 = 50_000;
@@ -37,33 +32,8 @@ pub struct Drawing {
     diameter: f64,
 }
 
-#[wasm_bindgen]
-impl Store {
-    /// Turns a cloud that was read into a drawing.
-    pub fn draw_cloud(&mut self, handle: Handle) -> Result<Ts<Drawing>, JsValue> {
-        let cloud = self.take_read(handle);
-        let mut bare = Cloud { name: cloud.name.clone(), origin: cloud.origin, ..Cloud::default() };
-        bare.positions.clone_from(&cloud.positions);
-        let (outline, gray_range) =
-            (Outline::of(&Prepared::new(bare)?), cloud.reflectance.as_deref().and_then(Gray::of));
-        Ok(Drawing::new(cloud, outline, gray_range).into_ts().map_err(JsError::from)?)
-    }
-
-    /// One cloud of a comparison, as it was scored.
-    pub fn draw_side(&self, pair: Handle, side: Ts<Side>) -> Result<Ts<Drawing>, JsValue> {
-        let comparison = self.comparison(pair)?;
-        let direction = Direction::from(side.to_rust().map_err(JsError::from)?);
-        let cloud = comparison.cloud(direction);
-        let [reference, own] = [Direction::Forward, direction].map(|side| comparison.prepared(side).shape.gray);
-        // Equal reflectance must be equally gray in both clouds.
-        let gray_range = reference.map(|reference| own.unwrap_or(reference).beside(reference)).or(own);
-        let outline = Outline::of(comparison.prepared(direction));
-        Ok(Drawing::new(cloud, outline, gray_range).into_ts().map_err(JsError::from)?)
-    }
-}
-
 impl Drawing {
-    fn new(cloud: Cloud, Outline { stage, diameter, growth }: Outline, gray_range: Option<Gray>) -> Self {
+    pub fn new(cloud: Cloud, Outline { stage, diameter, growth }: Outline, gray_range: Option<Gray>) -> Self {
         let (origin, colored) = (cloud.origin, cloud.colors.is_some());
         let positions = cloud.positions.as_flattened().into();
         let colors = outline::colors(cloud, gray_range);

@@ -1,4 +1,4 @@
-//! What can be said of a file from its start and its length, before the rest is read. Both wasms have this.
+//! What can be said of a file from its start and its length, before the rest is read. The workers' two wasm files both have this.
 
 use wasm_bindgen::prelude::*;
 
@@ -22,8 +22,8 @@ pub fn check_limits(name: &str, start: &[u8], length: f64) -> Result<(), JsValue
     }
 }
 
-/// Whether it takes the second wasm to read the file.
-#[cfg(not(feature = "formats"))]
+/// Whether it takes the readers' wasm to read the file.
+#[cfg(feature = "web-engine")]
 #[wasm_bindgen]
 pub fn needs_readers(name: &str, start: &[u8]) -> bool {
     formats::Format::of(name, start).is_some_and(|format| format != formats::Format::Ply)

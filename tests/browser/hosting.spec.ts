@@ -12,7 +12,7 @@ const noStore = () => ({ "cache-control": "no-store" });
 const cached = (page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
 const cacheNames = (page) => page.evaluate(() => caches.keys());
 
-/** Drops a cloud that is not PLY on the page, twice, so that the second wasm must load. */
+/** Drops a cloud that is not PLY on the page, twice, so that the readers' wasm must load. */
 async function scoreOtherFormat(page) {
   const rows = sphere().map((point) => point.slice(0, 3).join(" "));
   const file = (name) => ({ name, mimeType: "text/plain", buffer: Buffer.from(rows.join("\n")) });
@@ -57,7 +57,8 @@ test("the page works under a sub-path and a strict policy, and asks no other ori
   const strange = requests.filter((one) => one.method() !== "GET" || !one.url().startsWith(`${origin}/tools/quality/`));
   expect(strange.map((request) => request.url())).toEqual([]);
   const wasm = requests.filter((request) => request.url().endsWith(".wasm") && !request.serviceWorker());
-  expect(wasm).toHaveLength(1);
+  // Each once, and neither of those that the size check leaves out.
+  expect(wasm.map((request) => request.url().match(/(\w+)-\w+\.wasm$/)[1]).sort()).toEqual(["engine", "view"]);
 });
 
 test("the page works on a server that does not know wasm's type", async ({ page, host, scoreOnPage }) => {

@@ -17,13 +17,8 @@ for (const name of ["package.json", "pkg"]) {
   cpSync(name, join(project, "node_modules/pointgrade", name), { recursive: true });
 }
 
-const overTarget = { ...fullBuild, todo: "it is over this target: see docs/speed.md" };
-test("a PLY pair downloads at most 650 kB gzipped", overTarget, () => {
+test("a PLY pair downloads at most 650 kB gzipped", fullBuild, () => {
   assert.ok(downloadSize().total <= 650_000, `${downloadSize().total} bytes`);
-});
-
-test("the download grows no further past its target", fullBuild, () => {
-  assert.ok(downloadSize().total <= 855_000, `${downloadSize().total} bytes`);
 });
 
 test("pkg/ names no folder of the machine that built it", fullBuild, () => {
@@ -38,7 +33,7 @@ test("pkg/ names no folder of the machine that built it", fullBuild, () => {
 
 test("the wasm uses SIMD", fullBuild, async () => {
   const { default: binaryen } = await import("binaryen");
-  const name = readdirSync("pkg").find((name) => /^pointgrade-.*\.wasm$/.test(name));
+  const name = readdirSync("pkg").find((name) => /^engine-.*\.wasm$/.test(name));
   assert.ok(
     binaryen
       .readBinary(readFileSync(`pkg/${name}`))

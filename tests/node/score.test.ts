@@ -126,8 +126,8 @@ test("an error has its kind, and says which input is at fault even if both have 
 });
 
 test("a panic is reported with its cause", async () => {
-  const wasm = await import("#wasm");
-  wasm.initSync({ module: readFileSync("target/wasm/pointgrade_bg.wasm") });
+  const wasm = await import("#engine");
+  wasm.initSync({ module: readFileSync("target/wasm/engine_bg.wasm") });
   assert.throws(() => new wasm.Store().points(1), { kind: "internal", message: /scoring\.rs.*this worker holds/s });
 });
 

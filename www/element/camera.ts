@@ -1,6 +1,6 @@
 // The camera's state over time: what was given, gestures, flights and the turntable. The arithmetic is in Rust.
 import { AXES } from "#constants";
-import type { Gesture, Stage, Viewpoint } from "#wasm";
+import type { Gesture, Stage, Viewpoint } from "#view";
 import type { Pair } from "./pair.ts";
 import type { Settings } from "./settings.ts";
 import { nextFrame } from "./timing.ts";

@@ -1,5 +1,5 @@
 // Clouds as they are drawn, and the store that fetches and reads each source once.
-import type { Drawing } from "#wasm";
+import type { Drawing } from "#view";
 import { fetchCloud, readDrawing } from "../engine/drawing.ts";
 import { blaming } from "../engine/error.ts";
 import type { Source } from "../engine/source.ts";

@@ -1,5 +1,5 @@
 // Turns mouse, touch and keyboard into what the user means. Places are in CSS pixels from the top left.
-import type { Gesture } from "#wasm";
+import type { Gesture } from "#view";
 
 /** A press that moves less than this many pixels is a click. */
 const SLOP = 4;

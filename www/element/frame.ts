@@ -1,6 +1,6 @@
 // Turns the element's state into the description that src/view/frame.rs reads.
 import { MAP_SCALES } from "#constants";
-import type { Coloring, Frame, Layer, Pane, Viewpoint } from "#wasm";
+import type { Coloring, Frame, Layer, Pane, Viewpoint } from "#view";
 import type { Pair } from "./pair.ts";
 import { BACKGROUND, mapOf, positive, type Settings } from "./settings.ts";
 import type { Legend, MapName } from "./types.ts";

@@ -1,5 +1,5 @@
 // The values behind one pair's heat maps. Those of single points are large, so each map's come when it is first shown.
-import type { Region } from "#wasm";
+import type { Region } from "#view";
 import { Comparison } from "../engine/comparison.ts";
 import type { Directions, MapName, Maps, Result } from "../engine/result.ts";
 

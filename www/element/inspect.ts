@@ -1,6 +1,6 @@
 // Questions about the present pair, put to Rust.
 import { MAP_SCALES } from "#constants";
-import type { Patches } from "#wasm";
+import type { Patches } from "#view";
 import { pointOf } from "./cloud.ts";
 import type { Pair } from "./pair.ts";
 import { type Histogram, MAPS, type MapName, type Picked, type Region, SIDES } from "./types.ts";

@@ -1,5 +1,5 @@
 // Which part of the element shows which cloud.
-import type { Pane } from "#wasm";
+import type { Pane } from "#view";
 import type { Settings } from "./settings.ts";
 import { SIDES } from "./types.ts";
 

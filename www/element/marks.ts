@@ -1,6 +1,6 @@
 // What the overlay and the PNG both show, apart from how they draw it.
 import { GRADES, MAP_SCALES } from "#constants";
-import type { Axis, Coloring, Pane, Viewpoint } from "#wasm";
+import type { Axis, Coloring, Pane, Viewpoint } from "#view";
 import type { Wasm } from "../engine/wasm.ts";
 import { type Legend, MAPS, type Picked, type Region, SIDES, type Side, type Triple } from "./types.ts";
 import { capitalized, short } from "./words.ts";

@@ -1,6 +1,6 @@
 // What lies over the picture: labels, legend, divider, rings and the picked point's card.
 import { html, nothing, svg } from "lit";
-import type { Axis, Pane } from "#wasm";
+import type { Axis, Pane } from "#view";
 import { canFlip, mapOnWith, wipeOf } from "./layout.ts";
 import type { CardRow, Marks, Scale } from "./marks.ts";
 import type { Pair } from "./pair.ts";

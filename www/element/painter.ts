@@ -1,5 +1,5 @@
 // The canvas and its WebGL context: draws on change, one frame at a time, and survives the loss of the context.
-import type { Frame, Renderer } from "#wasm";
+import type { Frame, Renderer } from "#view";
 import { loadWasm, type Wasm } from "../engine/wasm.ts";
 import { nextFrame, nextTask } from "./timing.ts";
 

@@ -1,5 +1,5 @@
 // The element's clouds and their score. Only the latest request is ever shown or reported.
-import type { Drawing } from "#wasm";
+import type { Drawing } from "#view";
 import { Comparison } from "../engine/comparison.ts";
 import { blaming } from "../engine/error.ts";
 import type { Progress, Result } from "../engine/result.ts";

@@ -1,6 +1,6 @@
 // <point-grade>: two clouds on one camera, their score, and where quality was lost. See docs/element.md.
 import { html, nothing, type PropertyValues } from "lit";
-import type { Frame } from "#wasm";
+import type { Frame } from "#view";
 import type { Result } from "../engine/result.ts";
 import type { Source } from "../engine/source.ts";
 import { CameraState } from "./camera.ts";

@@ -1,5 +1,5 @@
 // The picture with all that lies over it, for a PNG.
-import type { Frame, Pane } from "#wasm";
+import type { Frame, Pane } from "#view";
 import type { CardRow, Marks, Scale } from "./marks.ts";
 import { copyOf } from "./painter.ts";
 import type { Pair } from "./pair.ts";

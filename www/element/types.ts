@@ -1,5 +1,5 @@
 // The element's public types. docs/element.md says what each field means.
-import type { Axis, Camera, Region } from "#wasm";
+import type { Axis, Camera, Region } from "#view";
 import type { PointGradeError } from "../engine/error.ts";
 import type { MapName, Progress, Result, Side } from "../engine/result.ts";
 

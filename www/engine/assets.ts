@@ -4,11 +4,11 @@ import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
 import { PointGradeError } from "./error.ts";
 
 // The build puts string literals here, so that a user's bundler sees `new URL("./file", import.meta.url)`.
-declare const WASM_URL: string;
+declare const ENGINE_URL: string;
+declare const VIEW_URL: string;
+declare const RESULTS_URL: string;
 declare const READERS_URL: string;
 declare const WORKER_URL: string;
-const wasmUrl = () => new URL(WASM_URL, import.meta.url);
-const readersUrl = () => new URL(READERS_URL, import.meta.url);
 const workerUrl = () => new URL(WORKER_URL, import.meta.url);
 
 const process: (NodeJS.Process & { type?: string }) | undefined = globalThis.process;
@@ -77,11 +77,11 @@ async function compile(url: URL): Promise<WebAssembly.Module> {
   });
 }
 
-/** The wasm, compiled once for the page and all its workers. */
-export const wasmModule = shared(() => compile(wasmUrl()));
-
-/** The second wasm, which reads the formats other than PLY and writes Draco. Most pairs never need it. */
-export const readersModule = shared(() => compile(readersUrl()));
+// Each wasm is compiled once, for the page and all its workers. src/web/mod.rs says what each holds.
+export const engineModule = shared(() => compile(new URL(ENGINE_URL, import.meta.url)));
+export const viewModule = shared(() => compile(new URL(VIEW_URL, import.meta.url)));
+export const resultsModule = shared(() => compile(new URL(RESULTS_URL, import.meta.url)));
+export const readersModule = shared(() => compile(new URL(READERS_URL, import.meta.url)));
 
 /** A worker must come from the page's origin. A blob counts as that, but `default-src 'self'` forbids blobs. */
 const workerScript = shared(async () => {

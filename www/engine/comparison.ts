@@ -1,5 +1,5 @@
 // A scored pair that stays in its worker, so that maps, pictures and exports need not score it again.
-import type { Coloring, Drawing, Region } from "#wasm";
+import type { Coloring, Drawing, Region } from "#engine";
 import type { Connection, Handle } from "./connection.ts";
 import { endWorkersWhenIdle } from "./pool.ts";
 import type { Reference } from "./references.ts";

@@ -1,6 +1,6 @@
 // The main thread's end of one worker.
 import { type Remote, releaseProxy, wrap } from "comlink";
-import { readersModule, shared, startWorker, type Thread, wasmModule } from "./assets.ts";
+import { engineModule, readersModule, shared, startWorker, type Thread } from "./assets.ts";
 import { type Failure, PointGradeError } from "./error.ts";
 import { moved } from "./transfer.ts";
 import type { Call, Targets } from "./worker.ts";
@@ -32,7 +32,7 @@ export class Connection {
   }
 
   async #start(): Promise<Remote<Call>> {
-    const [thread, module] = await Promise.all([this.#thread, wasmModule()]);
+    const [thread, module] = await Promise.all([this.#thread, engineModule()]);
     const remote = wrap<Call>(thread.endpoint);
     await remote("own", "start", [module]).catch((failure) => Promise.reject(new PointGradeError(failure)));
     return remote;

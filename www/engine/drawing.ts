@@ -1,5 +1,5 @@
 // Clouds that are drawn without being scored.
-import type { Drawing } from "#wasm";
+import type { Drawing } from "#engine";
 import { newHandle } from "./connection.ts";
 import { withWorkers } from "./pool.ts";
 import { limitCheck, readCloud } from "./reading.ts";

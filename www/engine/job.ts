@@ -1,5 +1,5 @@
 // Shares one pair's work among the free workers. With many pairs waiting, each worker takes a pair of its own.
-import type { Part } from "#wasm";
+import type { Part } from "#engine";
 import { Comparison } from "./comparison.ts";
 import { type Answer, type Arguments, type Connection, type Handle, newHandle } from "./connection.ts";
 import { blaming } from "./error.ts";

@@ -1,5 +1,5 @@
 // The Web Workers, shared by every call and element on the page. They start on demand and end when idle.
-import type * as Wasm from "#wasm";
+import type * as Wasm from "#engine";
 import { cores } from "./assets.ts";
 import { type Answer, type Arguments, Connection } from "./connection.ts";
 

@@ -4,7 +4,7 @@ import type { Connection, Handle } from "./connection.ts";
 import { fileError, PointGradeError } from "./error.ts";
 import { isBlob, type LimitCheck, type Opened, open, type Source } from "./source.ts";
 
-/** Which wasm reads a file that starts so. The second is started if it is needed. */
+/** Which wasm reads a file that starts so. The readers' is started if it is needed. */
 async function readerOf(worker: Connection, name: string, start: Blob | Uint8Array): Promise<"wasm" | "readers"> {
   if (!(await worker.call("wasm", "needs_readers", [name, start]))) return "wasm";
   await worker.startReaders();

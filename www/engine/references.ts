@@ -1,5 +1,5 @@
 // The one cache: each worker keeps the last reference that it prepared, with its fits.
-import type { Drawing } from "#wasm";
+import type { Drawing } from "#engine";
 import { type Connection, type Handle, newHandle } from "./connection.ts";
 import { runningWorkers } from "./pool.ts";
 import type { ScoreOptions } from "./result.ts";

@@ -1,5 +1,5 @@
 // What `score()` takes and gives.
-import type { Fault, Ignore, MapName, Metrics, Report, Settings, Side } from "#wasm";
+import type { Fault, Ignore, MapName, Metrics, Report, Settings, Side } from "#engine";
 import type { Source } from "./source.ts";
 
 export type { Fault, MapName, Metrics, Side };

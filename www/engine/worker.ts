@@ -1,7 +1,7 @@
 // A worker: it runs the wasm for the pool, and decides nothing.
 import { expose } from "comlink";
+import * as wasm from "#engine";
 import * as readers from "#readers";
-import * as wasm from "#wasm";
 import { workerEndpoint } from "./assets.ts";
 import type { Failure } from "./error.ts";
 import { moved } from "./transfer.ts";
@@ -19,7 +19,7 @@ const own = {
   async startReaders(module: WebAssembly.Module): Promise<void> {
     await readers.default({ module_or_path: module });
   },
-  /** Reads a file with the second wasm, and hands the cloud to the first. */
+  /** Reads a file with the readers' wasm, and hands the cloud to the engine. */
   readOther(handle: number, name: string, bytes: Uint8Array): void {
     store.take_cloud(handle, readers.read_cloud(name, bytes));
   },

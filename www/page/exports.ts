@@ -19,8 +19,9 @@ export function savePairJson(session: Session): void {
   download(`${pairName(session)}.json`, json(session.open?.result));
 }
 
-export function savePairCsv(session: Session): void {
-  download(`${pairName(session)}.csv`, session.state.study.csv(session.results.reports, session.open?.key));
+export async function savePairCsv(session: Session): Promise<void> {
+  const reports = await session.reports();
+  download(`${pairName(session)}.csv`, reports.csv(session.open?.key));
 }
 
 export function saveTableJson(session: Session): void {
@@ -34,8 +35,9 @@ export function saveTableJson(session: Session): void {
   download(`${studyName(session)}-results.json`, json(results));
 }
 
-export function saveTableCsv(session: Session): void {
-  download(`${studyName(session)}-results.csv`, session.state.study.csv(session.results.reports));
+export async function saveTableCsv(session: Session): Promise<void> {
+  const reports = await session.reports();
+  download(`${studyName(session)}-results.csv`, reports.csv());
 }
 
 export async function savePicture(session: Session, view: PointGrade): Promise<void> {

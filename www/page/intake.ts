@@ -1,6 +1,6 @@
 // Takes whatever the user drops or picks. The study decides what each file is.
 
-import type { GivenFile, Place, Study } from "#wasm";
+import type { GivenFile, Place, Study } from "#view";
 import { inWorker } from "../engine/pool.ts";
 import { baseName, count } from "./format.ts";
 import type { Session, State } from "./session.ts";

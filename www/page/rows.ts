@@ -1,8 +1,9 @@
 // A study's pairs with their files and results.
 
-import type { Original, Overview, Pair, Reports } from "#wasm";
+import type { Reports } from "#results";
+import type { Original, Overview, Pair } from "#view";
 import type { Result } from "../engine/result.ts";
-import type { Wasm } from "../engine/wasm.ts";
+import type { ResultsWasm } from "../engine/wasm.ts";
 import type { Job, Scores } from "./scores.ts";
 
 export interface Row extends Pair {
@@ -30,16 +31,21 @@ export function isSameRun(a: Row, b: Row): boolean {
 
 /** Keeps each row's result up to date, and with it the copy that plots and tables are made from. */
 export class Results {
-  readonly reports: Reports;
+  /** Absent until a plot or a table is wanted. */
+  reports?: Reports;
+  #wasm?: ResultsWasm;
+  #sentOverview?: Overview;
   #sent = new Map<number, Result | Error | undefined>();
   #withPeak = new WeakMap<Result, Result>();
 
-  constructor(private readonly wasm: Wasm) {
-    this.reports = new wasm.Reports();
+  start(wasm: ResultsWasm): Reports {
+    this.#wasm = wasm;
+    this.reports ??= new wasm.Reports();
+    return this.reports;
   }
 
   /** The frames of a sequence take the largest of their peaks, unless the user has set one. */
-  update(rows: Row[], scores: Scores, sharesPeaks: boolean): void {
+  update(overview: Overview, rows: Row[], scores: Scores, sharesPeaks: boolean): void {
     const peaks = new Map<string, number>();
     for (const row of rows) {
       const outcome = scores.outcome(row.job);
@@ -49,26 +55,30 @@ export class Results {
         peaks.set(row.content, Math.max(peaks.get(row.content) ?? 0, row.result.metrics.peak));
       }
     }
+    const [wasm, reports] = [this.#wasm, this.reports];
+    if (!wasm || !reports) return;
+    if (overview !== this.#sentOverview) reports.set_pairs(overview.references, overview.pairs);
+    this.#sentOverview = overview;
     for (const row of rows) {
       const peak = peaks.get(row.content);
-      if (row.result && peak) row.result = this.#atPeak(row.result, peak);
-      this.#send(row);
+      if (row.result && peak) row.result = this.#atPeak(wasm, row.result, peak);
+      this.#send(reports, row);
     }
   }
 
-  #atPeak(result: Result, peak: number): Result {
+  #atPeak(wasm: ResultsWasm, result: Result, peak: number): Result {
     const known = this.#withPeak.get(result);
     if (known?.metrics.peak === peak) return known;
-    const changed: Result = JSON.parse(this.wasm.with_sequence_peak(JSON.stringify(result), peak));
+    const changed: Result = JSON.parse(wasm.with_sequence_peak(JSON.stringify(result), peak));
     this.#withPeak.set(result, changed);
     return changed;
   }
 
-  #send({ key, result, error }: Row): void {
+  #send(reports: Reports, { key, result, error }: Row): void {
     if (this.#sent.get(key) === (result ?? error)) return;
     this.#sent.set(key, result ?? error);
-    if (result) this.reports.set(key, JSON.stringify(result));
-    else if (error) this.reports.fail(key, error.message);
-    else this.reports.forget(key);
+    if (result) reports.set(key, JSON.stringify(result));
+    else if (error) reports.fail(key, error.message);
+    else reports.forget(key);
   }
 }

@@ -1,9 +1,10 @@
 // The page's state: a study, its settings, the open pair, and the earlier states that Undo returns to.
 
-import type { Edit, Original, Overview, Study } from "#wasm";
+import type { Reports } from "#results";
+import type { Edit, Original, Overview, Study } from "#view";
 import { PointGradeError } from "../engine/error.ts";
 import type { Result } from "../engine/result.ts";
-import type { Wasm } from "../engine/wasm.ts";
+import { loadResultsWasm, type Wasm } from "../engine/wasm.ts";
 import { isSameRun, Results, type Row, rowsOf } from "./rows.ts";
 import { type Job, Scores, type Settings } from "./scores.ts";
 
@@ -46,7 +47,7 @@ export class Session extends EventTarget {
   readonly made = new WeakSet<File>();
   /** What the page is making, while it does. */
   task?: { name: string; controller: AbortController };
-  readonly results: Results;
+  readonly results = new Results();
   readonly scores = new Scores({
     changed: () => this.changed(),
     progressed: () => this.dispatchEvent(new Event("progress")),
@@ -57,7 +58,6 @@ export class Session extends EventTarget {
 
   constructor(readonly wasm: Wasm) {
     super();
-    this.results = new Results(wasm);
     this.state = this.blank();
     this.overview = this.state.study.overview();
   }
@@ -91,6 +91,13 @@ export class Session extends EventTarget {
 
   blank(): State {
     return { study: new this.wasm.Study(), files: new Map(), settings: { model: "default" } };
+  }
+
+  /** What plots and tables are made from. Its wasm loads at the first call. */
+  async reports(): Promise<Reports> {
+    const reports = this.results.start(await loadResultsWasm());
+    this.changed();
+    return reports;
   }
 
   nextId(): number {
@@ -148,7 +155,7 @@ export class Session extends EventTarget {
   }
 
   changed(): void {
-    this.results.update(this.rows, this.scores, this.state.settings.peak === undefined);
+    this.results.update(this.overview, this.rows, this.scores, this.state.settings.peak === undefined);
     this.dispatchEvent(new Event("change"));
   }
 

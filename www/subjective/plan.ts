@@ -1,7 +1,7 @@
 // Fetches a plan and looks for its files. Its checks and its order are in src/subjective/plan.rs.
 import type { Up } from "../element/types.ts";
 import { toFile } from "../engine/source.ts";
-import { loadWasm } from "../engine/wasm.ts";
+import { loadResultsWasm } from "../engine/wasm.ts";
 
 /** How many files are looked for at a time. */
 const LOOKUPS = 6;
@@ -53,7 +53,7 @@ export async function fetchPlan(url: string, signal: AbortSignal): Promise<Plan>
   const timeout = new Promise<never>((_, reject) => {
     setTimeout(reject, PLAN_TIMEOUT, new Error("The plan cannot be fetched: the server does not answer"));
   });
-  const [wasm, file] = await Promise.all([loadWasm(), Promise.race([toFile(url, signal, "plan"), timeout])]);
+  const [wasm, file] = await Promise.all([loadResultsWasm(), Promise.race([toFile(url, signal, "plan"), timeout])]);
   const json = await file.slice(0, wasm.max_plan_bytes() + 1024).text();
   return {
     schedule(subject) {

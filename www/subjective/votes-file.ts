@@ -1,5 +1,5 @@
 // Votes as the table that `pointgrade votes` reads.
-import { loadWasm } from "../engine/wasm.ts";
+import { loadResultsWasm } from "../engine/wasm.ts";
 import type { Vote } from "./types.ts";
 
 export async function votesFile(votes: Vote[]): Promise<string> {
@@ -8,5 +8,5 @@ export async function votesFile(votes: Vote[]): Promise<string> {
   const columns = [...new Set(votes.flatMap((vote) => Object.keys(vote)))] as (keyof Vote)[];
   const cell = (value: unknown) => (typeof value === "object" ? JSON.stringify(value) : String(value));
   const rows = votes.map((vote) => columns.map((column) => cell(vote[column] ?? "")));
-  return (await loadWasm()).write_table([columns, ...rows]);
+  return (await loadResultsWasm()).write_table([columns, ...rows]);
 }

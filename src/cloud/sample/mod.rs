@@ -23,7 +23,7 @@ mod tests {
         let points = reference(4000).positions;
         let nearest = |&a: &[f32; 3]| points.iter().filter(|&&b| b != a).map(|&b| distance(a, b)).fold(1.0, f32::min);
         let mut gaps: Vec<f32> = points.iter().map(nearest).collect();
-        gaps.sort_by(f32::total_cmp);
+        gaps.sort_unstable_by(f32::total_cmp);
         assert!(
             gaps[40] > 0.7 * gaps[2000] && gaps[3999] < 1.4 * gaps[2000],
             "{:?}",

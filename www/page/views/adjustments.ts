@@ -1,6 +1,6 @@
 // The switches that change what the score judges.
 
-import type { Ignore } from "#wasm";
+import type { Ignore } from "#view";
 import type { Settings } from "../scores.ts";
 
 export interface Adjustment {

@@ -1,7 +1,7 @@
 // Errors, notices, and the question that a weak guess raises.
 
 import { html, nothing } from "lit";
-import type { Question } from "#wasm";
+import type { Question } from "#view";
 import { baseName } from "../format.ts";
 import type { Session } from "../session.ts";
 import { icon } from "./controls.ts";

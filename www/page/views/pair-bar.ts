@@ -1,7 +1,7 @@
 // The drop target once it holds something: the two files and their roles, or the sample's controls.
 
 import { html, nothing } from "lit";
-import type { Place, Role } from "#wasm";
+import type { Place, Role } from "#view";
 import { compress } from "../compress.ts";
 import { choose } from "../disk.ts";
 import { abridged, baseName, shortener } from "../format.ts";

@@ -3,7 +3,7 @@
 import { html } from "lit";
 import { state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import type { PlotRequest } from "#wasm";
+import type { PlotRequest } from "#results";
 import { download } from "../../engine/download.ts";
 import { studyName } from "../exports.ts";
 import { saveButton, segments } from "./controls.ts";
@@ -28,6 +28,7 @@ export class PlotPanel extends Panel {
     super.connectedCallback();
     this.#resizes.observe(this);
     this.#dark.addEventListener("change", this.refresh);
+    this.session.reports().catch((error) => this.session.report(error));
   }
 
   override disconnectedCallback(): void {

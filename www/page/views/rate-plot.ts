@@ -2,7 +2,7 @@
 
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import type { ShownRate } from "#wasm";
+import type { ShownRate } from "#results";
 import { abridged, count } from "../format.ts";
 import { menu } from "./controls.ts";
 import { PlotPanel } from "./plot-panel.ts";
@@ -27,7 +27,9 @@ export class RatePlot extends PlotPanel {
     const codecs = [...new Set(sized.map(({ codec }) => codec))];
     const contents = [...new Set(sized.map(({ content }) => content))];
     const anchor = codecs.includes(this.anchor) ? this.anchor : codecs[0];
-    const { svg, left_out, bd_rates } = session.state.study.rates(session.results.reports, this.request(anchor));
+    const { reports } = session.results;
+    if (!reports) return html`<h2>Rate and quality</h2>`;
+    const { svg, left_out, bd_rates } = reports.rates(this.request(anchor));
     const showContent = (content: string) => {
       const own = rows.filter((row) => row.content === content);
       session.show(own.find(({ codec, rate }) => codec === open?.codec && rate === open.rate) ?? own[0]);

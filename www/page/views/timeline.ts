@@ -27,7 +27,7 @@ export class Timeline extends PlotPanel {
   override render() {
     const { session } = this;
     const run = this.#run;
-    const svg = session.state.study.frames(session.results.reports, this.request());
+    const svg = session.results.reports?.frames(this.request());
     const [worst] = run.filter(({ result }) => result).sort((a, b) => scoreOf(a) - scoreOf(b));
     return html`<header>
         <h2>Frames</h2>
@@ -42,7 +42,7 @@ export class Timeline extends PlotPanel {
         </p>
         ${this.buttons("Measure over frames", "frames", svg)}
       </header>
-      ${this.width > 0 ? this.picture(svg) : nothing}`;
+      ${svg && this.width > 0 ? this.picture(svg) : nothing}`;
   }
 
   /** The frames of the open pair's codec and rate, in order. */

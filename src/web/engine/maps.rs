@@ -6,12 +6,12 @@ use js_sys::{Float32Array, Object, Uint32Array};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::error::set;
 use super::held::Handle;
 use super::scoring::Store;
 use crate::report::heat::Coloring;
 use crate::report::heatmap;
 use crate::view::inspect::{Region, Side};
+use crate::web::error::set;
 use crate::{Direction, Map};
 
 #[wasm_bindgen]

@@ -1,4 +1,4 @@
-//! The page's study: its pairs, its plots and its table of results.
+//! A study's plots and its table of results.
 
 use std::collections::HashMap;
 
@@ -11,38 +11,18 @@ use crate::report::Report;
 use crate::study::bd_rate::{self, BdRate};
 use crate::study::curves::{self, Better, Measurement};
 use crate::study::results::{self, Outcome};
-use crate::study::{
-    self, Edit, GivenFile, Listing, Original, Pair, Place, Question, grouped, kinds, measurements, plot, sizes,
-};
+use crate::study::{Original, Pair, grouped, measurements, plot, sizes};
 use crate::table;
 
-/// One state of a study. Each change gives a new one, and so the old one is its undo.
+/// A study's pairs and their reports. Plots are drawn often, so both cross only when they change.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Study {
-    study: study::Study,
+pub struct Reports {
     references: Vec<Original>,
     pairs: Vec<Pair>,
+    /// By the pairs' keys.
+    outcomes: HashMap<u32, Outcome>,
 }
-
-#[derive(Serialize, Tsify)]
-pub struct Overview {
-    references: Vec<Original>,
-    pairs: Vec<Pair>,
-    question: Option<Question>,
-    loose_ends: Vec<String>,
-    has_typed_values: bool,
-}
-
-/// The tables of one drop.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Listings(Vec<Listing>);
-
-/// The reports of a study's pairs, by the pairs' keys. Plots are drawn often, so the reports cross only once.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Reports(HashMap<u32, Outcome>);
 
 #[derive(Deserialize, Tsify)]
 pub struct PlotRequest {
@@ -72,83 +52,35 @@ pub struct ShownRate {
 }
 
 #[wasm_bindgen]
-impl Listings {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Reads a table. Returns false for one of results that merely lies in a folder, whose sizes may be out of date.
-    pub fn read(&mut self, id: u32, path: &str, bytes: &[u8]) -> Result<bool, JsError> {
-        let listing = Listing::read(id, path, bytes)?;
-        let is_wanted = !(listing.is_results && path.contains('/'));
-        self.0.extend(is_wanted.then_some(listing));
-        Ok(is_wanted)
-    }
-}
-
-#[wasm_bindgen]
 impl Reports {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
     }
 
+    pub fn set_pairs(&mut self, references: Vec<Ts<Original>>, pairs: Vec<Ts<Pair>>) -> Result<(), JsError> {
+        self.references = references.iter().map(Ts::to_rust).collect::<Result<_, _>>()?;
+        self.pairs = pairs.iter().map(Ts::to_rust).collect::<Result<_, _>>()?;
+        Ok(())
+    }
+
     pub fn set(&mut self, key: u32, json: &str) -> Result<(), JsError> {
-        self.0.insert(key, Ok(serde_json::from_str(json)?));
+        self.outcomes.insert(key, Ok(serde_json::from_str(json)?));
         Ok(())
     }
 
     pub fn fail(&mut self, key: u32, message: String) {
-        self.0.insert(key, Err(message));
+        self.outcomes.insert(key, Err(message));
     }
 
     pub fn forget(&mut self, key: u32) {
-        self.0.remove(&key);
-    }
-}
-
-#[wasm_bindgen]
-impl Study {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The study with these files and tables. `undefined` if none of them is of use.
-    pub fn with_files(
-        &self,
-        files: Vec<Ts<GivenFile>>,
-        listings: Listings,
-        place: Ts<Place>,
-    ) -> Result<Option<Study>, JsError> {
-        let (mut study, has_tables) = (self.study.clone(), !listings.0.is_empty());
-        let files = files.iter().map(Ts::to_rust).collect::<Result<_, _>>()?;
-        let used = study.add(files, listings.0, place.to_rust()?);
-        Ok((used > 0 || has_tables).then(|| Self::of(study)))
-    }
-
-    pub fn with_edit(&self, edit: Ts<Edit>) -> Result<Study, JsError> {
-        let mut study = self.study.clone();
-        study.edit(edit.to_rust()?);
-        Ok(Self::of(study))
-    }
-
-    pub fn overview(&self) -> Result<Ts<Overview>, JsError> {
-        let overview = Overview {
-            references: self.references.clone(),
-            pairs: self.pairs.clone(),
-            question: self.study.question(),
-            loose_ends: self.study.loose_ends(&self.pairs),
-            has_typed_values: self.study.has_typed_values(),
-        };
-        Ok(overview.into_ts()?)
+        self.outcomes.remove(&key);
     }
 
     /// One content's curves, and every content's BD-rates.
-    pub fn rates(&self, reports: &Reports, request: Ts<PlotRequest>) -> Result<Ts<Rates>, JsError> {
+    pub fn rates(&self, request: Ts<PlotRequest>) -> Result<Ts<Rates>, JsError> {
         let request = request.to_rust()?;
-        let mut all = self.measurements(reports, &request.metric);
+        let mut all = self.measurements(&request.metric);
         let scored = all.iter().filter(|one| one.content == request.content && one.reference_points.is_some()).count();
         all.retain(|one| !one.codec.is_empty() && one.sizes != sizes::Sizes::default());
         let part = measurements::part(&request.metric, &all);
@@ -169,36 +101,32 @@ impl Study {
     }
 
     /// The plot of one sequence's quality over its frames.
-    pub fn frames(&self, reports: &Reports, request: Ts<PlotRequest>) -> Result<String, JsError> {
+    pub fn frames(&self, request: Ts<PlotRequest>) -> Result<String, JsError> {
         let request = request.to_rust()?;
-        let mut all = self.measurements(reports, &request.metric);
+        let mut all = self.measurements(&request.metric);
         all.retain(|one| one.content == request.content);
         let panel = plot::frames(&all, &request.metric, &self.codecs(), &request.style());
         Ok(plot::svg(&[panel], "Quality over frames, by codec and rate", &request.style()))
     }
 
     /// The table that `pointgrade batch` would write, for every pair or for one.
-    pub fn csv(&self, reports: &Reports, only: Option<u32>) -> String {
+    pub fn csv(&self, only: Option<u32>) -> String {
         let pairs: Vec<Pair> =
             self.pairs.iter().filter(|pair| only.is_none_or(|key| key == pair.key)).cloned().collect();
-        let outcome = |pair: &Pair| reports.0.get(&pair.key).cloned().unwrap_or_else(|| Err("not scored".into()));
+        let outcome = |pair: &Pair| self.outcomes.get(&pair.key).cloned().unwrap_or_else(|| Err("not scored".into()));
         let outcomes: Vec<Outcome> = pairs.iter().map(outcome).collect();
         results::table(&results::pairs_table(&self.references, &pairs), &outcomes).to_csv()
     }
 }
 
-impl Study {
-    fn of(study: study::Study) -> Self {
-        Self { references: study.references(), pairs: study.pairs(), study }
-    }
-
+impl Reports {
     fn codecs(&self) -> Vec<&str> {
         grouped(&self.pairs, |pair| pair.codec.as_str()).into_iter().map(|(codec, _)| codec).collect()
     }
 
-    fn measurements(&self, reports: &Reports, metric: &str) -> Vec<Measurement> {
+    fn measurements(&self, metric: &str) -> Vec<Measurement> {
         let measure = |pair: &Pair| {
-            let report = reports.0.get(&pair.key).and_then(|outcome| outcome.as_ref().ok());
+            let report = self.outcomes.get(&pair.key).and_then(|outcome| outcome.as_ref().ok());
             Measurement {
                 id: pair.key,
                 content: pair.content.clone(),
@@ -221,28 +149,6 @@ impl PlotRequest {
     }
 }
 
-/// How many of a file's first bytes [`holds_points`] needs. None, if its name says enough.
-#[wasm_bindgen]
-pub fn telling_bytes(path: &str) -> usize {
-    if kinds::needs_a_look(path) { kinds::START_BYTES } else { 0 }
-}
-
-#[wasm_bindgen]
-pub fn holds_points(path: &str, start: &[u8]) -> bool {
-    kinds::holds_points(path, start)
-}
-
-#[wasm_bindgen]
-pub fn bits_per_point(bytes: f64, reference_points: f64) -> f64 {
-    sizes::bits_per_point(bytes, reference_points)
-}
-
-/// The Draco position bits worth trying for a cloud of so many points.
-#[wasm_bindgen]
-pub fn draco_ladder(points: usize) -> Vec<u8> {
-    crate::shrink::ladder(points)
-}
-
 /// A frame's report with the peak of its sequence. Both are JSON.
 #[wasm_bindgen]
 pub fn with_sequence_peak(json: &str, peak: f64) -> Result<String, JsError> {
@@ -255,9 +161,4 @@ pub fn with_sequence_peak(json: &str, peak: f64) -> Result<String, JsError> {
 #[wasm_bindgen]
 pub fn write_table(#[wasm_bindgen(unchecked_param_type = "string[][]")] rows: JsValue) -> Result<String, JsError> {
     Ok(table::write(from_value::<Vec<Vec<String>>>(rows)?))
-}
-
-#[wasm_bindgen]
-pub fn max_table_bytes() -> usize {
-    table::MAX_BYTES
 }

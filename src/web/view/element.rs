@@ -8,7 +8,6 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
 
-use super::drawing::Drawing;
 use crate::Map;
 use crate::pose::Pose;
 use crate::report::heat::Coloring;
@@ -16,6 +15,7 @@ use crate::view::camera::{Camera, Gesture, Stage, Viewpoint};
 use crate::view::frame::Frame;
 use crate::view::inspect::{self, Counts, NearestPoint, Region, Side};
 use crate::view::renderer;
+use crate::web::drawing::Drawing;
 
 /// About how many points stand for a whole cloud, in sums that must not hold up the page.
 const SAMPLES: u32 = 50_000;

@@ -7,18 +7,18 @@
 use std::sync::Arc;
 
 use js_sys::JSON;
-use serde::Deserialize;
-use serde_wasm_bindgen::{from_value, to_value};
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::{Serializer, from_value, to_value};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::error::js_error;
 use super::held::{Handle, Held};
 use crate::cloud::Convention;
 use crate::features::shape::Shape;
 use crate::parts::{ErrorKind, Ignore};
 use crate::report::Prepared;
 use crate::report::tasks::{self, Findings, Output};
+use crate::web::error::js_error;
 use crate::{Cloud, Comparison, Options, Reference, Scorer};
 
 /// The options of `score()` that are neither files nor about reading them.
@@ -89,7 +89,7 @@ impl Store {
         Ok(())
     }
 
-    /// Takes a cloud that the second wasm has read.
+    /// Takes a cloud that the readers' wasm has read.
     pub fn take_cloud(&mut self, handle: Handle, cloud: JsValue) -> Result<(), JsValue> {
         self.clouds.insert(handle, from_value(cloud)?);
         Ok(())
@@ -221,10 +221,10 @@ impl Store {
             reference.surface = Arc::new(std::mem::take(&mut findings.reference));
         }
         let comparison = reference.conclude(self.distorted.take(pair), findings, &options)?;
-        // Through JSON, so that it is the very object that the command line prints.
-        let json = serde_json::to_string(&comparison.report).map_err(JsError::from)?;
+        let report = comparison.report.serialize(&Serializer::json_compatible())?;
         self.comparisons.insert(pair, comparison);
-        JSON::parse(&json)
+        // Through JSON, so that an infinite PSNR is null, as the command line prints it.
+        JSON::parse(&String::from(JSON::stringify(&report)?))
     }
 }
 
