@@ -49,6 +49,7 @@ mod report;
 mod search;
 #[allow(dead_code, unused_imports, reason = "only the browser uses some of it")]
 mod shrink;
+mod sorting;
 #[allow(dead_code, unused_imports, reason = "only the browser uses some of it")]
 mod study;
 #[allow(dead_code, unused_imports, reason = "only the browser uses some of it")]

@@ -9,7 +9,7 @@ const FOLDER = "target/wasm";
 const STAMP = `${FOLDER}/built-from`;
 /** Inlining less than LLVM would by itself takes a tenth off the engine, and costs no time. */
 const LESS_INLINING = ["-Cllvm-args=-inline-threshold=40", "-Cllvm-args=-inlinehint-threshold=150"];
-const SHRINK = ["-Oz", "--reorder-functions-by-name"];
+const SHRINK = ["-Oz", "--one-caller-inline-max-function-size=20", "--reorder-functions-by-name"];
 /** src/web/mod.rs says what each holds. */
 const WASMS = {
   engine: { feature: "web-engine", profile: "release", flags: LESS_INLINING, passes: SHRINK },

@@ -9,12 +9,14 @@ use super::shape::Shape;
 use super::surface::Surface;
 use super::{Attribute, Direction, Feature, Features, Statistic, mean_and_std};
 use crate::parallel;
-use crate::search::lanes::{Vectors, each, in_lanes, load, mask, min, only, splat};
+use crate::search::lanes::{Vectors, Xyz, each, in_lanes, load, mask, min, only, splat};
 use crate::search::matches::{self, Reader};
 use crate::search::{LANES, Tree};
 
 /// Patches matched in one piece of work.
 const PIECE: usize = 8;
+/// A point this many radii from its match lies off the other cloud's surface.
+const STRAY: f32 = 2.0;
 
 /// A distance in each attribute: color in levels of 255, the rest in units of the reference's radius.
 #[derive(Clone, Copy, Default)]
@@ -215,7 +217,7 @@ fn compare<S: Simd>(
     };
     if has_color {
         let own = unpack_lanes(u32x8::from_slice(simd, &from.colors[leaf * LANES..][..LANES]));
-        let Vectors { x, y, z } = own.minus(colors.mean());
+        let Xyz { x, y, z } = own.minus(colors.mean());
         distances.color = (x.abs() + y.abs() + z.abs()) / 3.0;
     }
     distances
@@ -270,6 +272,22 @@ fn field<S: Simd>(packed: u32x8<S>, shift: u32, bits: u32) -> f32x8<S> {
 }
 
 impl Pooled {
+    /// For each patch, the slot that is farthest from its match, if that is far.
+    pub fn strays(&self, tree: &Tree) -> Vec<Option<u32>> {
+        let stray = |patch| {
+            let slots = tree.patch_slots(patch);
+            let distances = &self.distances[slots.clone()];
+            // Floats that are not negative sort as their bits do.
+            let farthest = distances.iter().map(|distance| distance.to_bits()).max()?;
+            if f32::from_bits(farthest) < STRAY {
+                return None;
+            }
+            let index = distances.iter().rposition(|distance| distance.to_bits() == farthest)?;
+            Some((slots.start + index) as u32)
+        };
+        (0..tree.patches()).map(stray).collect()
+    }
+
     /// Adds this direction's share of the paper's features.
     pub fn add_features(&self, features: &mut Features, direction: Direction, has_color: bool) {
         let clip = super::faults::clip(&self.distances);

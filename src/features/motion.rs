@@ -200,9 +200,10 @@ fn moments(shape: &Shape) -> (Point3<f64>, f64) {
 }
 
 fn median(links: &[Link]) -> f64 {
-    let mut lengths: Vec<f64> = links.iter().map(Link::length).collect();
-    lengths.sort_unstable_by(f64::total_cmp);
-    lengths.get(lengths.len() / 2).copied().unwrap_or(0.0)
+    // Floats that are not negative sort as their bits do.
+    let mut lengths: Vec<u64> = links.iter().map(|link| link.length().to_bits()).collect();
+    lengths.sort_unstable();
+    lengths.get(lengths.len() / 2).map_or(0.0, |&bits| f64::from_bits(bits))
 }
 
 fn means(links: &[Vec<Link>; 2], clips: [f64; 2]) -> [f64; 2] {

@@ -7,9 +7,8 @@ use serde::Deserialize;
 use super::limits::Limits;
 use crate::features::{self, Features, Lookup, Whole};
 
-pub static BLEND: LazyLock<Blend> = LazyLock::new(|| {
-    serde_json::from_slice(include_bytes!("../../models/default.json")).expect("tests read this file")
-});
+pub static BLEND: LazyLock<Blend> =
+    LazyLock::new(|| super::json::read(include_bytes!("../../models/default.json")).expect("tests read this file"));
 
 #[derive(Deserialize)]
 pub struct Blend {

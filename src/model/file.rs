@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Error;
+use super::{Error, json};
 use crate::excerpt::excerpt;
 use crate::features::{self, Feature, Features};
 
@@ -100,11 +100,11 @@ impl Model {
         }
         let damaged = |cause: &str| Error::Damaged { name: name.into(), cause: excerpt(cause) };
         // A later version may differ in any other field, so its number is read alone.
-        let Version { schema } = serde_json::from_slice(bytes).map_err(|error| damaged(&error.to_string()))?;
+        let Version { schema } = json::read(bytes).map_err(|cause| damaged(&cause))?;
         if schema > SCHEMA {
             return Err(Error::Later { name: name.into(), schema });
         }
-        let model: Self = serde_json::from_slice(bytes).map_err(|error| damaged(&error.to_string()))?;
+        let model: Self = json::read(bytes).map_err(|cause| damaged(&cause))?;
         if model.definition != features::DEFINITION {
             return Err(Error::Definition { name: name.into(), definition: model.definition });
         }

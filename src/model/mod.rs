@@ -2,6 +2,7 @@
 
 mod blend;
 mod file;
+mod json;
 #[cfg(feature = "train")]
 pub mod learn;
 mod limits;

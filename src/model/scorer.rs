@@ -7,6 +7,7 @@ use super::blend::BLEND;
 use super::file::Estimate;
 use super::{Error, Model};
 use crate::features::{Attribute, Feature, Features};
+use crate::sorting::map_of;
 
 pub(super) const DEFAULT: &str = "default";
 /// Features farther than this outside the training range, as a share of it, widen the interval.
@@ -21,7 +22,7 @@ static MODELS: LazyLock<Vec<Arc<Model>>> = LazyLock::new(|| {
         include_bytes!("../../models/cells.json"),
         include_bytes!("../../models/geometry.json"),
     ];
-    files.map(|bytes| Arc::new(serde_json::from_slice(bytes).expect("tests read these files"))).into()
+    files.map(|bytes| Arc::new(super::json::read(bytes).expect("tests read these files"))).into()
 });
 
 /// The default score, or one model alone.
@@ -134,7 +135,7 @@ impl Scorer {
         Ok(Prediction {
             score,
             interval: [(score - reach).max(1.0), (score + reach).min(5.0)],
-            models: estimates.0.iter().map(|(model, _, estimate)| (model.name.clone(), estimate.score)).collect(),
+            models: map_of(estimates.0.iter().map(|(model, _, estimate)| (model.name.clone(), estimate.score))),
             color_alone,
             unfamiliar: outside > UNFAMILIAR,
             excused: limits.is_some_and(|limits| limits.excused(measured) > 0.5),

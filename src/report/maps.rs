@@ -8,6 +8,7 @@ use crate::cloud::Cloud;
 use crate::features::Direction;
 use crate::features::distances::Distances;
 use crate::parallel;
+use crate::sorting::map_of;
 
 /// Each point's patch, and a value per patch for each map.
 pub struct Maps {
@@ -36,9 +37,9 @@ impl Comparison {
         let [from, _] = self.pair.clouds(direction);
         let tree = &from.shape.tree;
         let by_slot = (0..tree.patches()).flat_map(|patch| tree.patch_slots(patch).map(move |_| patch as u32));
-        let patches = &self.patches[direction as usize];
+        let patches = &self.patches[direction as usize].distances;
         let column = |map: Map| (map, patches.iter().filter_map(|distances| map.value(distances)).collect());
-        Maps { patch: from.by_row(by_slot), values: self.distance_maps().into_iter().map(column).collect() }
+        Maps { patch: from.by_row(by_slot), values: map_of(self.distance_maps().into_iter().map(column)) }
     }
 
     /// Each point's distances, and the row of its match.
@@ -56,7 +57,7 @@ impl Comparison {
         let by_row = self.distances_by_row(direction);
         let column =
             |map: Map| (map, by_row.iter().map(|(distances, _)| map.value(distances).unwrap_or(0.0)).collect());
-        let values = parallel::map(self.distance_maps(), column).into_iter().collect();
+        let values = map_of(parallel::map(self.distance_maps(), column));
         PointMaps { nearest: by_row.iter().map(|&(_, nearest)| nearest).collect(), values }
     }
 

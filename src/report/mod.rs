@@ -16,6 +16,7 @@ mod quality;
 mod result;
 mod screen;
 mod sorted;
+pub(crate) mod tally;
 pub(crate) mod tasks;
 #[cfg(test)]
 mod tests;
@@ -32,11 +33,11 @@ pub use result::{Fault, FaultCode, Grade, Report, Summary};
 pub use sorted::Duplicates;
 
 use crate::cloud::{Cloud, Convention};
-use crate::features::distances::Distances;
 use crate::features::surface::{self, Surface};
 use crate::{Error, parallel};
-use pair::Pair;
-use tasks::Findings;
+use pair::{Pair, Patches};
+use tally::Tally;
+use tasks::Stage;
 
 /// An original, with all the work done that does not depend on the distorted cloud. A clone shares that work.
 #[derive(Clone)]
@@ -51,7 +52,7 @@ pub struct Comparison {
     pub report: Report,
     pair: Pair,
     /// Forward, then backward.
-    patches: [Vec<Distances>; 2],
+    patches: [Patches; 2],
     quality: quality::Cache,
     /// The coarser pair that a small screen shows.
     on_screen: Option<Box<Comparison>>,
@@ -100,54 +101,13 @@ impl Reference {
 
     /// Like [`Self::compare`], for a cloud that adopted the convention and was prepared meanwhile.
     pub(crate) fn compare_prepared(&self, distorted: Prepared, options: &Options) -> Result<Comparison, Error> {
-        let distorted = self.align_if_asked(distorted, options)?;
-        let (reference, shape) = (&self.cloud.shape, &distorted.shape);
-        let tasks = tasks::tasks(reference, shape).skip(self.surface.0.len());
-        let findings = parallel::map(tasks, |task| task.run(reference, shape)).into_iter().collect();
-        self.conclude(distorted, findings, options)
-    }
-
-    /// Scores a pair whose tasks are done.
-    pub(crate) fn conclude(
-        &self,
-        distorted: Prepared,
-        findings: Findings,
-        options: &Options,
-    ) -> Result<Comparison, Error> {
-        options.check()?;
-        let splats = self.convention().splat_difference(&distorted.convention);
-        if let Some(what) = splats.filter(|_| !options.ignores(Ignore::Splats)) {
-            return Err(Error::Splats { name: distorted.name, what });
+        let mut tally = Tally::new(self.clone(), self.align_if_asked(distorted, options)?, options)?;
+        for stage in Stage::ALL {
+            let [reference, distorted] = tally.shapes();
+            let tasks = stage.tasks(reference, distorted).into_iter().skip(tally.known_tasks(stage));
+            let outputs = parallel::map(tasks, |task| task.run(reference, distorted));
+            tally.add(stage, outputs, options);
         }
-        let pair = Pair { reference: self.clone(), distorted, findings };
-        // One after the other, so that their arrays are never held at once.
-        let metrics = pair.metrics(options);
-        let (features, patches) = pair.features(options);
-        let prediction = options.scorer.predict(&features)?;
-        let faults = faults::faults(&features, &pair.findings.diagnosis);
-        let messages = faults.iter().map(|fault| fault.message.clone());
-        let notes = messages.chain(faults::notes(&features, &prediction)).chain(pair.notes(options)).collect();
-        let summary = |cloud: &Prepared| Summary { name: cloud.name.clone(), points: cloud.points() };
-        let report = Report {
-            schema: 1,
-            version: env!("CARGO_PKG_VERSION").into(),
-            reference: summary(&self.cloud),
-            distorted: summary(&pair.distorted),
-            score: prediction.score,
-            interval: prediction.interval,
-            models: prediction.models,
-            radius: self.cloud.shape.radius.into(),
-            features,
-            metrics,
-            faults,
-            notes,
-            alignment: pair.distorted.alignment,
-            settings: options.settings(self.convention().color_bits),
-        };
-        let mut comparison = Comparison { report, pair, patches, quality: Default::default(), on_screen: None };
-        if let Some(pixels) = options.screen {
-            screen::apply(&mut comparison, pixels, options)?;
-        }
-        Ok(comparison)
+        tally.conclude(options)
     }
 }

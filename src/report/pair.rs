@@ -2,9 +2,10 @@
 
 use super::tasks::Findings;
 use super::{Ignore, Options, Prepared, Reference, metrics};
-use crate::features::distances::{Distances, Matched};
+use crate::features::distances::{Distances, Matched, Pooled};
 use crate::features::metrics::Metrics;
 use crate::features::recoloring::Recoloring;
+use crate::features::shape::Shape;
 use crate::features::{Direction, Feature, Features, Whole, cells, faults, local};
 use crate::parallel;
 
@@ -12,6 +13,15 @@ pub(super) struct Pair {
     pub reference: Reference,
     pub distorted: Prepared,
     pub findings: Findings,
+}
+
+/// What is kept of each patch of one cloud.
+#[derive(Default)]
+pub(super) struct Patches {
+    pub distances: Vec<Distances>,
+    /// See [`Pooled::strays`].
+    #[allow(dead_code, reason = "only the browser reads it")]
+    pub strays: Vec<Option<u32>>,
 }
 
 impl Pair {
@@ -30,8 +40,8 @@ impl Pair {
         Matched { from, to, matches: &self.findings.matches[direction as usize], unit: reference.0.radius }
     }
 
-    /// The features that the pair is judged by, and each direction's patch distances.
-    pub fn features(&self, options: &Options) -> (Features, [Vec<Distances>; 2]) {
+    /// The features that come from every point's matches, and each direction's patches.
+    pub fn pool(&self) -> (Features, [Patches; 2]) {
         let [reference, distorted] = self.clouds(Direction::Forward).map(|cloud| &cloud.shape);
         let pool = |direction| {
             let (pooled, mut features) = (self.matched(direction).pool(), Features::new());
@@ -45,14 +55,21 @@ impl Pair {
         let ((lost, mut features), (wrong, backward)) =
             parallel::join(|| pool(Direction::Forward), || pool(Direction::Backward));
         features.extend(backward);
-        local::add_features(&mut features, distorted, &self.findings.local);
         faults::add_features(&mut features, reference, distorted, [&lost.distances, &wrong.distances]);
+        let patches =
+            |pooled: Pooled, shape: &Shape| Patches { strays: pooled.strays(&shape.tree), distances: pooled.patches };
+        (features, [patches(lost, reference), patches(wrong, distorted)])
+    }
+
+    /// Adds the features that come from samples, and leaves out what the options ignore.
+    pub fn complete(&self, features: &mut Features, options: &Options) {
+        let [reference, distorted] = self.clouds(Direction::Forward).map(|cloud| &cloud.shape);
+        local::add_features(features, distorted, &self.findings.local);
         let Recoloring { grain, scrambled, .. } = self.findings.diagnosis.recoloring;
         features.extend([(Feature::Pair(Whole::Grain), grain), (Feature::Pair(Whole::Scrambled), scrambled)]);
         if options.ignores(if reference.has_color() { Ignore::Color } else { Ignore::Reflectance }) {
-            keep_geometry(&mut features, faults::same_positions(reference, distorted));
+            keep_geometry(features, faults::same_positions(reference, distorted));
         }
-        (features, [lost.patches, wrong.patches])
     }
 
     pub fn metrics(&self, options: &Options) -> Metrics {

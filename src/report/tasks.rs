@@ -35,15 +35,33 @@ pub struct Diagnosis {
     pub recoloring: recoloring::Recoloring,
 }
 
-/// All the tasks of a pair. The reference's own fits come first, so that they can be skipped once known.
-pub fn tasks(reference: &Shape, distorted: &Shape) -> impl Iterator<Item = Task> + use<> {
-    (0..surface::pieces(reference))
-        .map(Task::FitReference)
-        .chain([Task::Diagnose])
-        .chain((0..local::pieces(reference, distorted)).map(Task::Local))
-        .chain((0..distances::pieces(reference)).map(|piece| Task::Match(Direction::Forward, piece)))
-        .chain((0..distances::pieces(distorted)).map(|piece| Task::Match(Direction::Backward, piece)))
-        .chain((0..surface::pieces(distorted)).map(Task::FitDistorted))
+/// The tasks come in three stages. While one worker adds a stage up, the others can go on with the next.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// All that the metrics need.
+    Match,
+    /// What the patch distances need beside that.
+    Fit,
+    /// What is measured on samples.
+    Sample,
+}
+
+impl Stage {
+    pub const ALL: [Self; 3] = [Self::Match, Self::Fit, Self::Sample];
+
+    /// The reference's own fits come first, so that they can be skipped once known.
+    pub fn tasks(self, reference: &Shape, distorted: &Shape) -> Vec<Task> {
+        let matches = |direction, from| (0..distances::pieces(from)).map(move |piece| Task::Match(direction, piece));
+        match self {
+            Self::Match => (0..surface::pieces(reference))
+                .map(Task::FitReference)
+                .chain(matches(Direction::Forward, reference))
+                .chain(matches(Direction::Backward, distorted))
+                .collect(),
+            Self::Fit => (0..surface::pieces(distorted)).map(Task::FitDistorted).collect(),
+            Self::Sample => (0..local::pieces(reference, distorted)).map(Task::Local).chain([Task::Diagnose]).collect(),
+        }
+    }
 }
 
 impl Task {
@@ -81,22 +99,18 @@ pub struct Findings {
     pub cells: [Vec<cells::Pools>; 2],
 }
 
-impl FromIterator<Output> for Findings {
+impl Findings {
     /// Takes the outputs in the order of their tasks.
-    fn from_iter<I: IntoIterator<Item = Output>>(outputs: I) -> Self {
-        let mut findings = Self::default();
-        for output in outputs {
-            match output {
-                Output::FitReference(piece) => findings.reference.0.push(piece),
-                Output::Diagnose(diagnosis) => findings.diagnosis = diagnosis,
-                Output::Local(sums) => findings.local.push(sums),
-                Output::Match(direction, matches, cells) => {
-                    findings.matches[direction as usize].push(matches);
-                    findings.cells[direction as usize].extend(cells);
-                }
-                Output::FitDistorted(piece) => findings.distorted.0.push(piece),
+    pub fn add(&mut self, output: Output) {
+        match output {
+            Output::FitReference(piece) => self.reference.0.push(piece),
+            Output::Diagnose(diagnosis) => self.diagnosis = diagnosis,
+            Output::Local(sums) => self.local.push(sums),
+            Output::Match(direction, matches, cells) => {
+                self.matches[direction as usize].push(matches);
+                self.cells[direction as usize].extend(cells);
             }
+            Output::FitDistorted(piece) => self.distorted.0.push(piece),
         }
-        findings
     }
 }

@@ -5,6 +5,8 @@
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 use std::arch::wasm32::v128;
 
+use std::ops::{Add, Mul, Sub};
+
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::{Bounds, LANES, Leaf, Node, Tree};
@@ -27,12 +29,42 @@ macro_rules! in_lanes {
 }
 pub(crate) use in_lanes;
 
-/// Eight 3D vectors.
+/// A 3D vector in each lane of `T`.
 #[derive(Clone, Copy)]
-pub struct Vectors<S: Simd> {
-    pub x: f32x8<S>,
-    pub y: f32x8<S>,
-    pub z: f32x8<S>,
+pub struct Xyz<T> {
+    pub x: T,
+    pub y: T,
+    pub z: T,
+}
+
+/// Eight 3D vectors.
+pub type Vectors<S> = Xyz<f32x8<S>>;
+
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>> Xyz<T> {
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+
+    #[inline(always)]
+    pub fn times(self, factor: T) -> Self {
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> T {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn square(self) -> T {
+        self.dot(self)
+    }
 }
 
 impl<S: Simd> Vectors<S> {
@@ -47,50 +79,14 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
-    pub fn store(self) -> Leaf {
-        [self.x.into(), self.y.into(), self.z.into()]
-    }
-
-    #[inline(always)]
-    pub fn plus(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
-    }
-
-    #[inline(always)]
-    pub fn minus(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
-    }
-
-    #[inline(always)]
-    pub fn times(self, factor: f32x8<S>) -> Self {
-        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
-    }
-
-    #[inline(always)]
     pub fn abs(self) -> Self {
         Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }
-    }
-
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> f32x8<S> {
-        self.x * other.x + self.y * other.y + self.z * other.z
-    }
-
-    #[inline(always)]
-    pub fn square(self) -> f32x8<S> {
-        self.dot(self)
     }
 
     /// These vectors in the lanes of `mask`, and `other` elsewhere.
     #[inline(always)]
     pub fn or(self, mask: mask32x8<S>, other: Self) -> Self {
         Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y), z: mask.select(self.z, other.z) }
-    }
-
-    /// These vectors in the lanes of `mask`, and zero elsewhere.
-    #[inline(always)]
-    pub fn only(self, mask: mask32x8<S>) -> Self {
-        Self { x: only(mask, self.x), y: only(mask, self.y), z: only(mask, self.z) }
     }
 }
 
@@ -141,8 +137,8 @@ impl<S: Simd> Boxes<S> {
     pub fn union(self) -> Bounds {
         let Self { min, max } = self;
         Bounds {
-            min: [min.x.reduce_min(), min.y.reduce_min(), min.z.reduce_min()],
-            max: [max.x.reduce_max(), max.y.reduce_max(), max.z.reduce_max()],
+            min: [least(min.x), least(min.y), least(min.z)],
+            max: [greatest(max.x), greatest(max.y), greatest(max.z)],
         }
     }
 }
@@ -170,6 +166,12 @@ pub fn load<S: Simd>(simd: S, values: &[f32; LANES]) -> f32x8<S> {
     f32x8::load_array_ref(simd, values)
 }
 
+/// As many lanes as one register holds, from `first` on.
+#[inline(always)]
+pub fn part<S: Simd>(values: f32x8<S>, first: usize) -> S::f32s {
+    S::f32s::from_slice(values.simd, &values.as_slice()[first..][..S::f32s::LEN])
+}
+
 #[inline(always)]
 pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::splat(simd, value)
@@ -177,7 +179,18 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
 
 #[inline(always)]
 pub fn mask<S: Simd>(simd: S, bits: u8) -> mask32x8<S> {
-    mask32x8::from_bitmask(simd, bits.into())
+    // Looking a mask up takes one step, and spreading its bits takes several.
+    static MASKS: [[i32; LANES]; 256] = {
+        let mut table = [[0; LANES]; 256];
+        let mut entry = 0;
+        while entry < 256 * LANES {
+            let (bits, lane) = (entry / LANES, entry % LANES);
+            table[bits][lane] = -((bits >> lane & 1) as i32);
+            entry += 1;
+        }
+        table
+    };
+    mask32x8::from_vector(fearless_simd::i32x8::load_array_ref(simd, &MASKS[bits as usize]))
 }
 
 #[inline(always)]
@@ -206,6 +219,21 @@ pub fn max<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     return by_halves(a, b, |a, b| std::arch::wasm32::f32x4_pmax(a, b));
     #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     a.max(b)
+}
+
+/// The least of all lanes, none of which is NaN.
+#[inline(always)]
+pub fn least<S: Simd>(values: f32x8<S>) -> f32 {
+    let values = min(values, values.rotate_elements_left::<4>());
+    let values = min(values, values.rotate_elements_left::<2>());
+    min(values, values.rotate_elements_left::<1>())[0]
+}
+
+#[inline(always)]
+pub fn greatest<S: Simd>(values: f32x8<S>) -> f32 {
+    let values = max(values, values.rotate_elements_left::<4>());
+    let values = max(values, values.rotate_elements_left::<2>());
+    max(values, values.rotate_elements_left::<1>())[0]
 }
 
 /// Wasm's standard minimum takes many instructions for the sake of NaN. Its "pseudo" one takes one.

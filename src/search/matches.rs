@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::lanes::{Vectors, bits, each, in_lanes, load, min, only, splat};
+use super::lanes::{self, Vectors, bits, each, in_lanes, load, min, only, splat};
 use super::shortlist::Shortlist;
 use super::sweep::Sweep;
 use super::{LANES, Tree};
@@ -50,7 +50,7 @@ fn find_in_lanes<S: Simd>(simd: S, from: &Tree, blocks: Range<usize>, to: &Tree,
         let widest = bounds.sides().iter().map(|side| side * side).sum::<f32>() / 8.0;
         let reach = (guess * 1.5).min(widest) + tolerance;
         let close = guess <= widest && sweep.approach(simd, bounds, reach);
-        guess = 0.0;
+        let mut farthest = splat(simd, 0.0);
         for leaf in from.block_leaves(block..block + 1) {
             let (points, bounds) = (from.load(simd, leaf), from.leaf_bounds(leaf));
             let mut least = splat(simd, f32::MAX);
@@ -60,9 +60,10 @@ fn find_in_lanes<S: Simd>(simd: S, from: &Tree, blocks: Range<usize>, to: &Tree,
             if !(least + tolerance).simd_le(reach).all_true() {
                 least = search_far(simd, &mut far, &mut sweep, leaf, least);
             }
-            guess = guess.max(least.reduce_max());
+            farthest = lanes::max(farthest, least);
             write(simd, &mut sweep, least + tolerance, from.filled(leaf), &mut lanes, &mut out);
         }
+        guess = lanes::greatest(farthest);
     }
     out.shrink_to_fit();
     out
@@ -98,7 +99,7 @@ fn filter_cost(leaves: usize) -> isize {
 #[simd]
 fn search_far<S: Simd>(simd: S, far: &mut FarSearch, sweep: &mut Sweep, leaf: usize, mut least: f32x8<S>) -> f32x8<S> {
     let points = far.from.load(simd, leaf);
-    if let Some((&slot, _)) = sweep.candidates().next() {
+    if let Some(&slot) = sweep.slots[..sweep.found].first() {
         // The last leaf's match is probably close to this one's.
         least = min(least, Vectors::splat(simd, sweep.tree.position(slot as usize)).minus(points).square());
     }

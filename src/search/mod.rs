@@ -8,6 +8,7 @@ pub mod lanes;
 pub mod matches;
 pub mod nearest;
 pub mod neighbors;
+pub mod offsets;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod oracle;
 pub mod ranks;

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::lanes::{Boxes, Vectors, bits, each, in_lanes, list, min, splat};
+use super::lanes::{self, Boxes, Vectors, bits, each, in_lanes, list, min, splat};
 use super::{BLOCK, LANES, Tree, scramble};
 
 /// A search that visits more nodes than this is far from the cloud.
@@ -147,12 +147,15 @@ fn collect<S: Simd>(simd: S, nearest: &mut Nearest, position: [f32; 3], mut reac
         let near = bits(gaps.simd_le(reach));
         if let Some(children) = tree.children(node) {
             // The nearest child is stacked last, so that it draws the reach in first.
-            let closest = near & bits(gaps.simd_eq(gaps.reduce_min()));
+            let closest = near & bits(gaps.simd_eq(lanes::least(gaps)));
             for group in [near ^ closest, closest] {
                 for lane in each(group.reverse_bits()).map(|lane| LANES - 1 - lane) {
                     let empty = nearest.empty.get(children[lane] as usize);
                     if !empty.is_some_and(|empty| empty.holds(position, reach.sqrt())) {
                         nearest.pending.push((children[lane], gaps[lane]));
+                        if nearest.count > BLOCK {
+                            tree.prefetch(children[lane]);
+                        }
                     }
                 }
             }

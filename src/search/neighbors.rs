@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::lanes::{Vectors, load, splat};
+use super::lanes::{self, Vectors, load, splat};
 use super::sweep::Sweep;
 use super::{LANES, Lanes, Tree};
 
@@ -71,16 +71,20 @@ impl<'a> Neighbors<'a> {
     #[inline(always)]
     fn finish<S: Simd>(&mut self, simd: S, found: Neighborhoods<S>) -> Neighborhoods<S> {
         self.sweep.keep(simd, found.reach);
-        let largest = found.reach.reduce_max();
+        let largest = lanes::greatest(found.reach);
         // Doubling undoes halving only for normal numbers.
         self.guess = if largest > f32::MIN_POSITIVE { largest } else { self.reach };
         found
     }
 
-    /// The last search's slots, each with its squared distances. It is a neighbor of the lanes that reach it.
+    /// The last search's slots, and their squared distances. Each is a neighbor of the lanes that reach it.
     #[inline(always)]
-    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (&u32, &[f32; LANES])> {
-        self.sweep.candidates()
+    pub fn candidates(&self) -> (&[u32], &[Lanes]) {
+        (&self.sweep.slots[..self.sweep.found], &self.sweep.squares[..self.sweep.found])
+    }
+
+    pub fn tree(&self) -> &'a Tree {
+        self.sweep.tree
     }
 }
 

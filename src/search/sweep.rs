@@ -5,7 +5,7 @@
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
-use super::lanes::{Boxes, Vectors, bits, each, list, min, splat};
+use super::lanes::{self, Boxes, Vectors, bits, each, list, min, splat};
 use super::{BLOCK, Bounds, LANES, Lanes, Tree};
 
 /// With more blocks than this nearby, walking the tree is quicker.
@@ -58,7 +58,9 @@ impl<'a> Sweep<'a> {
             }
         }
         self.make_room(self.blocks.len() * BLOCK);
-        self.prefetch();
+        for &block in &self.blocks {
+            self.tree.prefetch(block);
+        }
         true
     }
 
@@ -70,20 +72,6 @@ impl<'a> Sweep<'a> {
             self.slots.resize(slots.next_power_of_two(), 0);
             self.squares.resize(slots.next_power_of_two(), Lanes::default());
         }
-    }
-
-    /// Reads a value from each cache line of the listed blocks, so that the waits for memory overlap.
-    #[inline(always)]
-    fn prefetch(&self) {
-        type CacheLine = [u32; 16];
-        let blocks: &[[CacheLine; 12]] = bytemuck::cast_slice(self.tree.leaves());
-        let mut any = 0;
-        for &block in &self.blocks {
-            for line in &blocks[block as usize] {
-                any |= line[0];
-            }
-        }
-        std::hint::black_box(any);
     }
 
     /// Takes the approached blocks' points within `reach` of the leaf's box. Gives each lane's least square.
@@ -157,8 +145,8 @@ impl<'a> Sweep<'a> {
             }
             let node = &tree.nodes[index as usize];
             let rough = Boxes::load(simd, node).gap(around);
-            let near = bits(rough.simd_le(reach.reduce_max()));
-            let nearest = near & bits(rough.simd_eq(rough.reduce_min()));
+            let near = bits(rough.simd_le(lanes::greatest(reach)));
+            let nearest = near & bits(rough.simd_eq(lanes::least(rough)));
             let children = tree.children(index);
             // Nodes are stacked, so their nearest goes last; leaves are taken at once.
             for group in if children.is_some() { [near ^ nearest, nearest] } else { [nearest, near ^ nearest] } {
@@ -213,14 +201,19 @@ impl<'a> Sweep<'a> {
         }
         self.found = kept;
     }
-
-    #[inline(always)]
-    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (&u32, &[f32; LANES])> {
-        self.slots[..self.found].iter().zip(self.squares.iter().map(|square| &square.0))
-    }
 }
 
 impl Tree {
+    /// Reads a value from each cache line of a node, and of a block's points, so that the waits for memory overlap.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, node: u32) {
+        type CacheLine = [u32; 16];
+        let first_values = |lines: &[CacheLine]| lines.iter().fold(0, |any, line| any | line[0]);
+        let blocks: &[[CacheLine; 12]] = bytemuck::cast_slice(self.leaves());
+        let boxes: &[CacheLine; 3] = bytemuck::must_cast_ref(&self.nodes[node as usize]);
+        std::hint::black_box(first_values(boxes) | blocks.get(node as usize).map_or(0, |block| first_values(block)));
+    }
+
     #[inline(always)]
     pub(super) fn block_bounds<S: Simd>(&self, simd: S, block: usize) -> Bounds {
         Boxes::load(simd, &self.nodes[block]).union()

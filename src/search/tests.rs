@@ -53,7 +53,8 @@ pub fn all_neighbors(tree: &Tree, radius: f32) -> Vec<Vec<usize>> {
     let mut neighbors = Neighbors::new(tree, radius);
     for leaf in tree.block_leaves(0..tree.blocks()) {
         let reach: [f32; LANES] = in_lanes!(simd => neighbors.search(simd, leaf).reach.into());
-        for (&slot, squares) in neighbors.candidates() {
+        let (slots, squares) = neighbors.candidates();
+        for (&slot, Lanes(squares)) in slots.iter().zip(squares) {
             (0..LANES)
                 .filter(|&lane| squares[lane] <= reach[lane])
                 .for_each(|lane| all[leaf * LANES + lane].push(slot as usize));

@@ -1,5 +1,7 @@
 //! What a table says of each decode: its reference, its codec and its size.
 
+use serde::{Deserialize, Serialize};
+
 use super::names::Name;
 use super::sizes::{self, Sizes};
 use crate::table::{Error, Table};
@@ -7,7 +9,7 @@ use crate::table::{Error, Table};
 const FILE: &str = "distorted|file|filename|name";
 const FACTS: &str = "bytes|bits|bitstream|codec|reference|geometry_bytes|geometry_bits";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Listing {
     /// Its file's id.
     pub id: u32,
@@ -17,7 +19,7 @@ pub struct Listing {
     pub is_results: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Listed {
     pub name: Name,
     pub reference: Option<Name>,

@@ -20,7 +20,7 @@ pub fn is_one_of(list: &str, word: &str) -> bool {
 }
 
 /// A path with `/` between its parts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Name {
     pub folders: Vec<String>,
     /// The last part, without its extension.

@@ -6,7 +6,7 @@
 //! |---|---|---|---|
 //! | `web-engine` | Workers | Reading PLY, scoring and maps | Always |
 //! | `web-view` | The main thread | Drawing, and telling which file is what | With the page or an element |
-//! | `web-results` | The main thread | Plots, tables of results, and viewing tests' plans | When one is needed |
+//! | `web-results` | The main thread | Plots, tables, and viewing tests' plans | When one is needed |
 //! | `formats` | Workers | The other formats | When a file needs it |
 
 #[cfg(any(feature = "web-engine", feature = "web-view"))]

@@ -8,6 +8,7 @@ import { readCloud } from "./reading.ts";
 import type { Reference } from "./references.ts";
 import type { Progress, Result, ScoreOptions } from "./result.ts";
 import { open, type Source } from "./source.ts";
+import { Stage } from "./stage.ts";
 import type { Targets } from "./worker.ts";
 
 type Store = Targets["store"];
@@ -16,8 +17,6 @@ type Store = Targets["store"];
 const MOST_HELPERS = 4;
 /** The helpers' copies come to at most this many points in all, though there is always one helper. */
 const HELPERS_POINTS = 32e6;
-/** A worker's batch is this share of what is left for it, so batches shrink and all workers finish together. */
-const BATCH_SHARE = 1 / 8;
 
 export class Job {
   /** Names the distorted cloud, and then the comparison. */
@@ -43,8 +42,7 @@ export class Job {
     options.signal?.addEventListener("abort", abort);
     try {
       this.#report("reading", 0);
-      await this.#chooseOptions();
-      await this.#compare(await this.#read());
+      await this.#compare(await this.#start());
       this.#report("scoring", 0.9);
       const result = (await this.#store(lead, "conclude", reference.handle, this.#pair)) as Result;
       reference.keepIn(lead);
@@ -83,14 +81,20 @@ export class Job {
     return (await worker.call("store", name, args, { move: true })) as Answer<Store[K]>;
   }
 
-  async #chooseOptions(): Promise<void> {
+  /** Gives the lead its options, and reads the clouds. Gives the worker that has the distorted one. */
+  async #start(): Promise<Connection> {
     const { model = "default", peak, threshold, ignore, align, screen } = this.options;
     const file =
       typeof model === "string" ? undefined : await blaming("model", open(model, "model", this.#stop.signal));
     const name = file?.name ?? (model as string);
     const options = { model: name, peak, threshold, ignore: ignore ?? [], align: Boolean(align), screen };
     this.#loaded.push([this.lead, this.#pair]);
-    await blaming("model", this.#store(this.lead, "lead", this.#pair, options, file?.content));
+    const leading = blaming("model", this.#store(this.lead, "lead", this.#pair, options, file?.content));
+    // A page that has just been given files is busy, so the workers should not wait for it between these two.
+    const reading = this.#read();
+    reading.catch(() => {});
+    await leading;
+    return reading;
   }
 
   #readCloud(worker: Connection, handle: Handle, source: Source, input: "reference" | "distorted" | "normals") {
@@ -162,72 +166,60 @@ export class Job {
         worker !== reader && this.#copy(worker === lead ? "distorted" : "shape", pair, reader, worker),
       ]);
     const equipped = lease.workers.map(equip);
-    const tasks = equipped[0].then(async () => {
-      const [start, end] = await this.#store(lead, "tasks", reference.handle, pair);
-      return new TaskRange(start, end, BATCH_SHARE / lease.workers.length);
+    const begun = equipped[0].then(async () => {
+      const ranges = await this.#store(lead, "begin", reference.handle, pair);
+      return ranges.map(([start, end]) => new Stage(start, end, lease.workers.length));
     });
-
-    const received: Promise<void>[] = [];
-    const work = async (worker: Connection, left: TaskRange): Promise<void> => {
-      while (!left.isEmpty) {
-        // The first tasks find the most, and what the lead finds need not be copied.
-        const [start, end] = worker === lead ? left.takeFirst() : left.takeLast();
-        const outputs = await this.#store(worker, "run", reference.handle, pair, start, end);
-        if (worker !== lead) received.push(this.#store(lead, "receive", pair, outputs));
-        received.at(-1)?.catch(() => {});
-        this.#report("comparing", 0.3 + 0.6 * left.finish(end - start));
-      }
-    };
     await Promise.all(
       lease.workers.map(async (worker, index) => {
-        const [left] = await Promise.all([tasks, equipped[index]]);
-        // Two batches at a time, so that no worker waits on the main thread.
-        await Promise.all([work(worker, left), work(worker, left)]);
+        const [stages] = await Promise.all([begun, equipped[index]]);
+        await (worker === lead ? this.#leadThrough(stages) : twice(() => this.#help(worker, stages)));
       }),
     );
+  }
+
+  /** The lead adds each stage up before it joins the next, which the helpers have begun meanwhile. */
+  async #leadThrough(stages: Stage[]): Promise<void> {
+    const { lead, reference } = this;
+    for (const [index, stage] of stages.entries()) {
+      await twice(async () => {
+        while (!stage.isTaken) {
+          // The first tasks find the most, and what the lead finds need not be copied.
+          const batch = stage.takeFirst();
+          await this.#store(lead, "run", reference.handle, this.#pair, index, ...batch);
+          stage.finish(batch);
+          this.#reportTasks(stages);
+        }
+      });
+      await stage.finished;
+      await this.#store(lead, "add_up", this.#pair, index);
+    }
+  }
+
+  async #help(helper: Connection, stages: Stage[]): Promise<void> {
+    const received: Promise<void>[] = [];
+    for (const [index, stage] of stages.entries()) {
+      while (!stage.isTaken) {
+        const batch = stage.takeLast();
+        const outputs = await this.#store(helper, "run", this.reference.handle, this.#pair, index, ...batch);
+        // The lead answers in order, so it will have these before it adds the stage up.
+        received.push(this.#store(this.lead, "receive", this.#pair, index, outputs));
+        received.at(-1)?.catch(() => {});
+        stage.finish(batch);
+        this.#reportTasks(stages);
+      }
+    }
     await Promise.all(received);
   }
-}
 
-/** The numbers of the tasks that no worker has taken yet. */
-class TaskRange {
-  readonly #count: number;
-  #finished = 0;
-
-  constructor(
-    private start: number,
-    private end: number,
-    private readonly batchShare: number,
-  ) {
-    this.#count = end - start;
-  }
-
-  get isEmpty(): boolean {
-    return this.start === this.end;
-  }
-
-  takeFirst(): [start: number, end: number] {
-    const { start } = this;
-    this.start += this.#batch;
-    return [start, this.start];
-  }
-
-  takeLast(): [start: number, end: number] {
-    const { end } = this;
-    this.end -= this.#batch;
-    return [this.end, end];
-  }
-
-  /** Counts tasks as finished. Gives the share of all that are. */
-  finish(count: number): number {
-    this.#finished += count;
-    return this.#finished / this.#count;
-  }
-
-  get #batch(): number {
-    return Math.ceil((this.end - this.start) * this.batchShare);
+  #reportTasks(stages: Stage[]): void {
+    const share = sum(stages.map(({ done }) => done)) / sum(stages.map(({ count }) => count));
+    this.#report("comparing", 0.3 + 0.6 * share);
   }
 }
+
+/** Two batches at a time, so that no worker waits on the main thread. */
+const twice = (work: () => Promise<void>) => Promise.all([work(), work()]);
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number);
 

@@ -1,5 +1,6 @@
 // A worker: it runs the wasm for the pool, and decides nothing.
 import { expose } from "comlink";
+import { MAX_HEADER_BYTES } from "#constants";
 import * as wasm from "#engine";
 import * as readers from "#readers";
 import { workerEndpoint } from "./assets.ts";
@@ -18,6 +19,12 @@ const own = {
   },
   async startReaders(module: WebAssembly.Module): Promise<void> {
     await readers.default({ module_or_path: module });
+  },
+  /** False if the file is of another format. */
+  readIfPly(handle: number, name: string, bytes: Uint8Array): boolean {
+    if (wasm.needs_readers(name, bytes.subarray(0, MAX_HEADER_BYTES))) return false;
+    store.read(handle, name, bytes);
+    return true;
   },
   /** Reads a file with the readers' wasm, and hands the cloud to the engine. */
   readOther(handle: number, name: string, bytes: Uint8Array): void {

@@ -2,6 +2,7 @@
 
 import type { GivenFile, Place, Study } from "#view";
 import { inWorker } from "../engine/pool.ts";
+import { loadResultsWasm } from "../engine/wasm.ts";
 import { baseName, count } from "./format.ts";
 import type { Session, State } from "./session.ts";
 
@@ -70,7 +71,7 @@ export function withMade(session: Session, state: State, reference: File | null,
   ] as const) {
     const given = own.map((file) => ({ id: session.nextId(), path: file.name, bytes: file.size, holds_points: false }));
     for (const [i, { id }] of given.entries()) files.set(id, own[i]);
-    study = study.with_files(given, new session.wasm.Listings(), { kind: "box", role, shown: undefined }) ?? study;
+    study = study.with_files(given, [], { kind: "box", role, shown: undefined }) ?? study;
   }
   return { ...state, study, files };
 }
@@ -92,7 +93,7 @@ async function describe(session: Session, files: File[]) {
   }
   const verdicts = await Promise.all(files.map(holdsPoints));
 
-  const [given, listings, byId] = [[] as GivenFile[], new wasm.Listings(), new Map<number, File>()];
+  const [given, listings, byId] = [[] as GivenFile[], [] as unknown[], new Map<number, File>()];
   for (const [i, file] of files.entries()) {
     const id = session.nextId();
     if (verdicts[i] || !/\.[ct]sv$/i.test(file.name)) {
@@ -101,10 +102,11 @@ async function describe(session: Session, files: File[]) {
       continue;
     }
     try {
-      if (file.size > wasm.max_table_bytes()) throw new Error(`${file.name}: it is too large for a table`);
-      const isUsed = listings.read(id, file.name, await bytesOf(file));
-      if (!isUsed)
-        session.notices.push(`Left out ${file.name}, which holds earlier results. Drop it alone to use its sizes.`);
+      const tables = await loadResultsWasm();
+      if (file.size > tables.max_table_bytes()) throw new Error(`${file.name}: it is too large for a table`);
+      const listing = tables.read_listing(id, file.name, await bytesOf(file));
+      if (listing) listings.push(listing);
+      else session.notices.push(`Left out ${file.name}, which holds earlier results. Drop it alone to use its sizes.`);
     } catch (error) {
       // A folder may hold tables that were never meant for us.
       if (isFromFolder(file)) session.notices.push(`Left out ${(error as Error).message}`);

@@ -11,6 +11,9 @@ export type Settings = Omit<ScoreOptions, "signal" | "onProgress" | "maps" | "po
   normals?: File;
 };
 
+/** Progress is shown no more often than this, since each new frame takes a core from the workers. */
+const PROGRESS_MILLISECONDS = 200;
+
 export interface Job {
   /** The same for the same two files. */
   id: string;
@@ -131,8 +134,11 @@ export class Scores {
     const [controller, settings, known] = [new AbortController(), this.#settings, this.#known];
     const { signal } = controller;
     const isOpen = () => job.id === this.#open?.id;
+    let shownAt = performance.now();
     const onProgress = (progress: Progress) => {
-      if (!isOpen()) return;
+      const isTooSoon = performance.now() - shownAt < PROGRESS_MILLISECONDS;
+      if (!isOpen() || isTooSoon) return;
+      shownAt = performance.now();
       this.progress = progress;
       this.listener.progressed();
     };

@@ -10,6 +10,8 @@ use crate::table;
 
 /// Every kind shows itself within this many bytes of its start.
 const START_BYTES: u64 = 1 << 20;
+/// A heat map does so within this many, and the rest is slow to read as text.
+const HEADER_BYTES: u64 = 4096;
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -42,7 +44,9 @@ impl Kind {
     /// Whether the file is an output of this kind, or holds nothing to lose.
     pub fn may_replace(self, path: &Path) -> io::Result<bool> {
         let mut start = Vec::new();
-        File::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
+        File::open(path)?
+            .take(if matches!(self, Self::Heatmap) { HEADER_BYTES } else { START_BYTES })
+            .read_to_end(&mut start)?;
         let text = table::decode(&start);
         let header = text.lines().next().unwrap_or_default();
         let is_ours = match self {

@@ -102,10 +102,11 @@ fn dent(points: &mut [Point], size: f32, strength: f32, rng: &mut Rng) {
     }
 }
 
-fn compress(mut points: Vec<Point>, cell: f32, color_step: f32) -> Vec<Point> {
+fn compress(points: Vec<Point>, cell: f32, color_step: f32) -> Vec<Point> {
     let cell = cell.max(f32::MIN_POSITIVE);
     let node = |point: &Point| <[f32; 3]>::from(point.at).map(|x| (x / cell).round() as i64);
-    points.sort_by_cached_key(node);
+    let order = crate::sorting::sorted(points.iter().map(node).zip(0_usize..));
+    let points: Vec<Point> = order.into_iter().map(|(_, index)| points[index]).collect();
     let merge = |group: &[Point]| {
         let mean = group.iter().map(|point| point.color).sum::<Vector3<f32>>() / group.len() as f32;
         let at = node(&group[0]).map(|index| index as f32 * cell).into();

@@ -8,6 +8,7 @@ use super::Cause;
 use super::sites::Errors;
 use crate::features::{self, Attribute, Direction, Feature, Features, Pooling, Scale, Statistic, Whole};
 use crate::model::{Curve, Scorer};
+use crate::sorting::map_of;
 
 /// A site's errors, forward and backward.
 pub type Site = [Errors; 2];
@@ -45,8 +46,7 @@ fn kind(site: &Site) -> [u32; 3] {
 }
 
 fn grade_one(site: &Site, whole: &Features) -> (f32, Cause) {
-    let features: Features =
-        whole.keys().filter_map(|&feature| Some((feature, as_if_even(feature, site, whole)?))).collect();
+    let features = map_of(whole.keys().filter_map(|&feature| Some((feature, as_if_even(feature, site, whole)?))));
     let Ok(prediction) = Scorer::default().predict(&features) else { return (1.0, Cause::Shape) };
     let [lost, wrong] = site.map(|errors| errors.distances.geometry);
     let look_explains = prediction.color_alone.is_some_and(|alone| alone < prediction.score + 0.5);

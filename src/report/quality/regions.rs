@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::field::{Field, square};
 use crate::named::named_enum;
 use crate::report::{Comparison, Direction};
+use crate::sorting::sorted;
 
 /// A place that scores this much is excellent, and so no region.
 const WORTH_A_LOOK: f32 = 4.5;
@@ -51,11 +52,12 @@ impl Comparison {
                 (0..field.scores.len()).filter_map(|site| Some((field.seed(direction, site)?, direction, site)));
             seeds.extend(scores.filter(|(score, ..)| *score < WORTH_A_LOOK));
         }
-        seeds.sort_unstable_by_key(|&(score, direction, site)| (score.to_bits(), direction, site));
+        // Floats that are not negative sort as their bits do.
+        let seeds = sorted(seeds.into_iter().map(|(score, direction, site)| (score.to_bits(), direction, site)));
 
         let mut found: Vec<(Ball, Region)> = Vec::new();
         let mut taken = fields.map(|field| vec![false; field.scores.len()]);
-        for (score, direction, site) in seeds {
+        for (bits, direction, site) in seeds {
             if found.len() == count {
                 break;
             }
@@ -69,7 +71,10 @@ impl Comparison {
             }
             let origin = self.pair.reference.cloud.origin;
             let center = [0, 1, 2].map(|axis| origin[axis] + f64::from(ball.center[axis]));
-            found.push((ball, Region { direction, center, radius: ball.radius.into(), value: score.into(), cause }));
+            found.push((
+                ball,
+                Region { direction, center, radius: ball.radius.into(), value: f32::from_bits(bits).into(), cause },
+            ));
         }
         found.into_iter().map(|(_, region)| region).collect()
     }

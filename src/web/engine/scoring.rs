@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use js_sys::JSON;
+use js_sys::{JSON, Uint32Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{Serializer, from_value, to_value};
 use tsify::{Ts, Tsify};
@@ -17,7 +17,8 @@ use crate::cloud::Convention;
 use crate::features::shape::Shape;
 use crate::parts::{ErrorKind, Ignore};
 use crate::report::Prepared;
-use crate::report::tasks::{self, Findings, Output};
+use crate::report::tally::Tally;
+use crate::report::tasks::{Output, Stage};
 use crate::web::error::js_error;
 use crate::{Cloud, Comparison, Options, Reference, Scorer};
 
@@ -52,18 +53,23 @@ pub struct Store {
 /// A pair that is not yet concluded.
 struct Pending {
     options: Options,
-    /// By the number of their task.
-    outputs: Vec<Option<Output>>,
+    /// Absent until both clouds are here.
+    tally: Option<Tally>,
+    /// By their stage, and the number of their task.
+    outputs: [Vec<Option<Output>>; Stage::ALL.len()],
 }
 
 impl Pending {
-    fn keep(&mut self, outputs: Vec<(usize, Output)>) {
+    fn keep(&mut self, stage: usize, outputs: Vec<(usize, Output)>) {
+        let kept = &mut self.outputs[stage];
         for (task, output) in outputs {
-            self.outputs.resize_with(self.outputs.len().max(task + 1), || None);
-            self.outputs[task] = Some(output);
+            kept.resize_with(kept.len().max(task + 1), || None);
+            kept[task] = Some(output);
         }
     }
 }
+
+const BEGUN: &str = "the main thread begins a pair before its tasks";
 
 #[wasm_bindgen]
 impl Store {
@@ -105,7 +111,7 @@ impl Store {
         };
         let options = Options { scorer, peak, threshold, ignore, align, screen };
         options.check()?;
-        self.pending.insert(pair, Pending { options, outputs: Vec::new() });
+        self.pending.insert(pair, Pending { options, tally: None, outputs: Default::default() });
         Ok(())
     }
 
@@ -186,41 +192,56 @@ impl Store {
         self.shape(handle).tree.points()
     }
 
-    /// The first task that is still to do, and the end of the tasks.
-    pub fn tasks(&self, reference: Handle, pair: Handle) -> Vec<usize> {
-        let fitted = self.references.get(reference).surface.0.len();
-        vec![fitted, tasks::tasks(self.shape(reference), self.shape(pair)).count()]
+    /// Begins a pair whose clouds are both in its lead. For each stage, gives the first task to do and the end of them.
+    pub fn begin(&mut self, reference: Handle, pair: Handle) -> Result<Vec<Uint32Array>, JsValue> {
+        let pending = self.pending.get_mut(pair);
+        let tally = Tally::new(self.references.get(reference).clone(), self.distorted.take(pair), &pending.options)?;
+        let [reference, distorted] = tally.shapes();
+        let range = |stage: Stage| [tally.known_tasks(stage), stage.tasks(reference, distorted).len()];
+        let ranges = Stage::ALL.map(|stage| range(stage).map(|task| task as u32)[..].into());
+        pending.tally = Some(tally);
+        Ok(ranges.into())
     }
 
-    /// Runs some tasks. The lead keeps what they find; a helper gives it, for the lead to `receive`.
-    pub fn run(&mut self, reference: Handle, pair: Handle, start: usize, end: usize) -> Result<JsValue, JsValue> {
+    /// Runs some of a stage's tasks. The lead keeps what they find; a helper gives it, for the lead to `receive`.
+    pub fn run(
+        &mut self,
+        reference: Handle,
+        pair: Handle,
+        stage: usize,
+        start: usize,
+        end: usize,
+    ) -> Result<JsValue, JsValue> {
         let (reference, distorted) = (self.shape(reference), self.shape(pair));
-        let tasks = tasks::tasks(reference, distorted).enumerate().take(end).skip(start);
+        let tasks = Stage::ALL[stage].tasks(reference, distorted).into_iter().enumerate().take(end).skip(start);
         let outputs: Vec<_> =
             tasks.inspect(|_| make_room()).map(|(index, task)| (index, task.run(reference, distorted))).collect();
         if self.pending.find(pair).is_none() {
             return Ok(to_value(&outputs)?);
         }
-        self.pending.get_mut(pair).keep(outputs);
+        self.pending.get_mut(pair).keep(stage, outputs);
         Ok(JsValue::UNDEFINED)
     }
 
-    pub fn receive(&mut self, pair: Handle, outputs: JsValue) -> Result<(), JsValue> {
+    pub fn receive(&mut self, pair: Handle, stage: usize, outputs: JsValue) -> Result<(), JsValue> {
         make_room();
-        self.pending.get_mut(pair).keep(from_value(outputs)?);
+        self.pending.get_mut(pair).keep(stage, from_value(outputs)?);
         Ok(())
     }
 
-    /// The result, once every task is done. The comparison stays under the pair's handle.
+    /// Adds up a stage whose tasks are all done. The stages must come in order.
+    pub fn add_up(&mut self, pair: Handle, stage: usize) {
+        let Pending { options, tally, outputs } = self.pending.get_mut(pair);
+        let outputs = outputs[stage].drain(..).flatten().collect();
+        tally.as_mut().expect(BEGUN).add(Stage::ALL[stage], outputs, options);
+    }
+
+    /// The result, once every stage is added up. The comparison stays under the pair's handle.
     #[wasm_bindgen(unchecked_return_type = "Report")]
     pub fn conclude(&mut self, reference: Handle, pair: Handle) -> Result<JsValue, JsValue> {
-        let Pending { options, outputs } = self.pending.take(pair);
-        let mut findings: Findings = outputs.into_iter().flatten().collect();
-        let reference = self.references.get_mut(reference);
-        if reference.surface.0.is_empty() {
-            reference.surface = Arc::new(std::mem::take(&mut findings.reference));
-        }
-        let comparison = reference.conclude(self.distorted.take(pair), findings, &options)?;
+        let Pending { options, tally, .. } = self.pending.take(pair);
+        let comparison = tally.expect(BEGUN).conclude(&options)?;
+        self.references.insert(reference, comparison.reference().clone());
         let report = comparison.report.serialize(&Serializer::json_compatible())?;
         self.comparisons.insert(pair, comparison);
         // Through JSON, so that an infinite PSNR is null, as the command line prints it.
@@ -250,6 +271,9 @@ impl Store {
     }
 
     fn shape(&self, handle: Handle) -> &Shape {
+        if let Some(Pending { tally: Some(tally), .. }) = self.pending.find(handle) {
+            return tally.shapes()[1];
+        }
         let reference = self.references.find(handle).map(|reference| &*reference.cloud);
         let prepared = reference.or_else(|| self.distorted.find(handle));
         prepared.map_or_else(|| self.shapes.get(handle), |cloud| &cloud.shape)

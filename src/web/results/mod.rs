@@ -3,3 +3,4 @@
 mod constants;
 mod plan;
 mod reports;
+mod tables;

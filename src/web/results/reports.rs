@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use serde_wasm_bindgen::from_value;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -12,7 +11,6 @@ use crate::study::bd_rate::{self, BdRate};
 use crate::study::curves::{self, Better, Measurement};
 use crate::study::results::{self, Outcome};
 use crate::study::{Original, Pair, grouped, measurements, plot, sizes};
-use crate::table;
 
 /// A study's pairs and their reports. Plots are drawn often, so both cross only when they change.
 #[wasm_bindgen]
@@ -155,10 +153,4 @@ pub fn with_sequence_peak(json: &str, peak: f64) -> Result<String, JsError> {
     let mut report: Report = serde_json::from_str(json)?;
     results::set_sequence_peak(&mut report, peak);
     Ok(serde_json::to_string(&report)?)
-}
-
-/// CSV text in which a spreadsheet finds no formula.
-#[wasm_bindgen]
-pub fn write_table(#[wasm_bindgen(unchecked_param_type = "string[][]")] rows: JsValue) -> Result<String, JsError> {
-    Ok(table::write(from_value::<Vec<Vec<String>>>(rows)?))
 }

@@ -1,11 +1,11 @@
 //! The page's study: which file is what.
 
 use serde::Serialize;
+use serde_wasm_bindgen::from_value;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::study::{self, Edit, GivenFile, Listing, Original, Pair, Place, Question, kinds, sizes};
-use crate::table;
+use crate::study::{self, Edit, GivenFile, Original, Pair, Place, Question, kinds, sizes};
 
 /// One state of a study. Each change gives a new one, and so the old one is its undo.
 #[wasm_bindgen]
@@ -25,27 +25,6 @@ pub struct Overview {
     has_typed_values: bool,
 }
 
-/// The tables of one drop.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Listings(Vec<Listing>);
-
-#[wasm_bindgen]
-impl Listings {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Reads a table. Returns false for one of results that merely lies in a folder, whose sizes may be out of date.
-    pub fn read(&mut self, id: u32, path: &str, bytes: &[u8]) -> Result<bool, JsError> {
-        let listing = Listing::read(id, path, bytes)?;
-        let is_wanted = !(listing.is_results && path.contains('/'));
-        self.0.extend(is_wanted.then_some(listing));
-        Ok(is_wanted)
-    }
-}
-
 #[wasm_bindgen]
 impl Study {
     #[wasm_bindgen(constructor)]
@@ -53,16 +32,17 @@ impl Study {
         Self::default()
     }
 
-    /// The study with these files and tables. `undefined` if none of them is of use.
+    /// The study with these files, and the tables that `read_listing` gave. `undefined` if none of them is of use.
     pub fn with_files(
         &self,
         files: Vec<Ts<GivenFile>>,
-        listings: Listings,
+        listings: Vec<JsValue>,
         place: Ts<Place>,
     ) -> Result<Option<Study>, JsError> {
-        let (mut study, has_tables) = (self.study.clone(), !listings.0.is_empty());
+        let (mut study, has_tables) = (self.study.clone(), !listings.is_empty());
+        let listings = listings.into_iter().map(from_value).collect::<Result<_, _>>()?;
         let files = files.iter().map(Ts::to_rust).collect::<Result<_, _>>()?;
-        let used = study.add(files, listings.0, place.to_rust()?);
+        let used = study.add(files, listings, place.to_rust()?);
         Ok((used > 0 || has_tables).then(|| Self::of(study)))
     }
 
@@ -110,9 +90,4 @@ pub fn bits_per_point(bytes: f64, reference_points: f64) -> f64 {
 #[wasm_bindgen]
 pub fn draco_ladder(points: usize) -> Vec<u8> {
     crate::shrink::ladder(points)
-}
-
-#[wasm_bindgen]
-pub fn max_table_bytes() -> usize {
-    table::MAX_BYTES
 }

@@ -2,12 +2,12 @@
 
 import { html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { inWorker } from "../../engine/pool.ts";
 import { loadWasm } from "../../engine/wasm.ts";
 import { choose, droppedFiles } from "../disk.ts";
 import { takeFiles } from "../intake.ts";
 import { showSample } from "../sample.ts";
 import { Session } from "../session.ts";
+import { startWorkers, warmUp } from "../warm-up.ts";
 import { icon } from "./controls.ts";
 import "./inspector.ts";
 import { mayDiscard, messages } from "./messages.ts";
@@ -20,6 +20,7 @@ export class Page extends LitElement {
   @state() private session?: Session;
   @state() private failure = "";
   @state() private dragging = false;
+  #hasFiles = false;
   readonly #started = this.#start();
 
   constructor() {
@@ -41,10 +42,12 @@ export class Page extends LitElement {
 
   async #start(): Promise<void> {
     try {
-      // A worker for each cloud starts before the user has chosen them, which also proves that workers run.
-      const [wasm] = await Promise.all([loadWasm(), inWorker("warm_up", []), inWorker("warm_up", [])]);
-      this.session = new Session(wasm);
-      this.session.addEventListener("change", () => this.requestUpdate());
+      const [wasm] = await Promise.all([loadWasm(), startWorkers()]);
+      const session = new Session(wasm);
+      this.session = session;
+      session.addEventListener("change", () => this.requestUpdate());
+      // Whatever fails here fails again, and is then reported, when a pair is scored.
+      await warmUp(() => session.isEmpty && !this.#hasFiles).catch(() => {});
     } catch (error) {
       this.failure = `pointgrade could not start. ${(error as Error).message}`;
     }
@@ -58,6 +61,7 @@ export class Page extends LitElement {
   }
 
   async #take(files: File[] | Promise<File[]>, target?: Element): Promise<void> {
+    this.#hasFiles = true;
     try {
       const [given] = await Promise.all([files, this.#started]);
       if (this.session) await takeFiles(this.session, given, placeOf(this.session, target));
