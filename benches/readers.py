@@ -1,29 +1,26 @@
-"""Times each reader against the usual Python one: readers.py POINTGRADE [POINTS].
+"""Times each reader against the usual Python one: readers.py [POINTS].
 
-It writes its own files. Ours is the whole of `pointgrade info`, which also starts a process, finds duplicates and
-measures the cloud. Theirs is the call that gives positions and colors, in a Python that is already running; the last
-column has what starting Python and importing the reader add.
-It needs `pip install "laspy[lazrs]" pypcd4 DracoPy pye57`.
+It writes its own files. Both sides are calls in one running Python, which give positions and colors.
+It needs `pip install . "laspy[lazrs]" pypcd4 DracoPy pye57`.
 """
 
-import json
-import resource
-import subprocess
+import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import DracoPy
 import laspy
 import numpy as np
+import pointgrade
 import pye57
 import pypcd4
 from numpy.typing import NDArray
 
-RUNS = 3
+RUNS = 7
 Floats = NDArray[np.float64]
 Bytes = NDArray[np.uint8]
 
@@ -108,41 +105,28 @@ CASES: list[tuple[str, Callable[[Path, Floats, Bytes], None], str, Callable[[Pat
 ]
 
 
-def cpu_seconds() -> float:
-    usages = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
-
-
-def timed(work: Callable[[], object]) -> str:
-    """The least wall and processor times of a few runs, in milliseconds."""
-    walls, cpus = [], []
+def milliseconds(read: Callable[[Path], object], path: Path) -> float:
+    times = []
     for _ in range(RUNS):
-        wall, cpu = time.perf_counter(), cpu_seconds()
-        work()
-        walls.append(time.perf_counter() - wall)
-        cpus.append(cpu_seconds() - cpu)
-    return f"{1000 * min(walls):.0f} ({1000 * min(cpus):.0f})"
+        start = time.perf_counter()
+        read(path)
+        times.append(time.perf_counter() - start)
+    return 1000 * statistics.median(times)
 
 
-@cache
-def start_time(module: str) -> str:
-    return timed(partial(subprocess.check_call, [sys.executable, "-c", f"import {module}"]))
-
-
-def main(program: str, count: int) -> None:
+def main(count: int) -> None:
     xyz, rgb = terrain(count)
-    print("| File | pointgrade info, ms (CPU) | Python's reader | ms (CPU) | Its start |\n|---|---|---|---|---|")
+    print("\n| File | `pointgrade.read`, ms | Python's reader | Its call, ms |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for name, write, peer, read in CASES:
             path = Path(folder, name)
             write(path, xyz, rgb)
-            info = partial(subprocess.check_output, [program, "info", path, "--json"])
-            found = json.loads(info())
-            if found["points"] != count or not np.allclose(found["max"], xyz.max(axis=0), atol=0.01):
-                sys.exit(f"{name} was misread: {found}")
-            start = start_time(peer.partition(".")[0])
-            print(f"| {name} | {timed(info)} | {peer} | {timed(partial(read, path))} | {start} |", flush=True)
+            found = pointgrade.read(path).positions
+            if len(found) != count or not np.allclose(found.max(axis=0), xyz.max(axis=0), atol=0.01):
+                sys.exit(f"{name} was misread")
+            ours, theirs = milliseconds(pointgrade.read, path), milliseconds(read, path)
+            print(f"| {name} | {ours:.1f} | {peer} | {theirs:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 1_000_000)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)

@@ -92,7 +92,7 @@ async function printShapes(data, measure) {
 /** The command line on other sizes and shapes. */
 export const shapes = ({ data }) => printShapes(data, (files) => commandLine(5, ...files));
 
-export const readers = () => run("python3", ["benches/readers.py", "target/release/pointgrade"]);
+export const readers = () => run("python3", ["benches/readers.py"]);
 
 export const python = ({ pair }) => run("python3", ["benches/python.py", ...pair]);
 

@@ -62,3 +62,15 @@ pub fn keep_one_heap() {
         set(libc::M_MMAP_THRESHOLD, 32 << 20);
     }
 }
+
+/// Undoes [`keep_one_heap`] for large arrays, and gives the heap's free pages back.
+///
+/// It is for a run of many references. Their arrays never quite fit the gaps of the last, so the heap would creep up.
+pub fn keep_less() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the first call sets a limit, and the second frees only what is not in use.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+        libc::malloc_trim(0);
+    }
+}

@@ -436,20 +436,6 @@ export interface Settings {
     color_bits: number | null;
 }
 /**
- * The options of `score()` that are neither files nor about reading them.
- */
-export interface PairOptions {
-    /**
-     * A built-in model's name, or that of the model's file.
-     */
-    model: string;
-    peak: number | undefined;
-    threshold: number | undefined;
-    ignore?: Ignore[];
-    align: boolean;
-    screen: number | undefined;
-}
-/**
  * The result for one pair. It serializes to what `score --json` prints, and reads that back.
  */
 export interface Report {
@@ -565,10 +551,6 @@ export interface Stage {
  */
 export type Question = { kind: "newcomers"; key: number } | { kind: "reference"; key: number };
 /**
- * What to copy to another worker.
- */
-export type Part = "shape" | "reference" | "distorted";
-/**
  * Where a fact comes from, from the weakest source to the strongest.
  */
 export type Basis = "weak" | "guess" | "table" | "user";
@@ -624,30 +606,6 @@ export interface Overview {
     question: Question | undefined;
     loose_ends: string[];
     has_typed_values: boolean;
-}
-export interface PlotRequest {
-    metric: string;
-    content: string;
-    anchor: string;
-    open: number | undefined;
-    width: number;
-    ink: string;
-    paper: string;
-}
-export interface Rates {
-    svg: string | undefined;
-    /**
-     * How many scored decodes of this content have no point.
-     */
-    left_out: number;
-    /**
-     * For every content, and then the means.
-     */
-    bd_rates: ShownRate[];
-}
-export interface ShownRate {
-    has_little_overlap: boolean;
-    rate: BdRate;
 }
 export type Psnr = number | null;
 export type Role = "reference" | "distorted";

@@ -10,10 +10,10 @@ use super::settings::Settings;
 use super::{input, terminal};
 use crate::cloud::Cloud;
 use crate::features::metrics::default_peak;
-use crate::parallel;
 use crate::report::{Comparison, Options, Prepared, Reference};
 use crate::study::{grouped, results, sizes};
 use crate::table::{Row, Table};
+use crate::{memory, parallel};
 
 /// A cloud's file, and its name as the user wrote it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -124,7 +124,11 @@ pub fn score(
     mut take: impl FnMut(usize, Result<Comparison>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let needs_rows = with_maps || options.align;
-    for (_, series) in grouped(chosen, |&i| (&jobs[i].reference, &jobs[i].normals, &jobs[i].flaw)) {
+    let all_series = grouped(chosen, |&i| (&jobs[i].reference, &jobs[i].normals, &jobs[i].flaw));
+    if all_series.len() > 1 {
+        memory::keep_less();
+    }
+    for (_, series) in all_series {
         let (reference, mut first) = match start(&jobs[series[0]], settings, options) {
             Ok((mut reference, first)) => {
                 if !needs_rows {

@@ -6,6 +6,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cloud, Convention};
+use crate::parallel;
+
+/// Colors that one thread converts at a time.
+const RUN: usize = 1 << 16;
 
 /// Red, green and blue, by the kind of number that the input has.
 #[derive(Clone, Debug)]
@@ -94,9 +98,11 @@ impl Range {
             _ => (self.gain(), 0.5),
         };
         let mut bytes = vec![[0; 3]; colors.len()];
-        for (byte, &value) in bytes.as_flattened_mut().iter_mut().zip(colors.as_flattened()) {
-            *byte = (value * gain as f32 + rounding) as u8;
-        }
+        parallel::map(bytes.chunks_mut(RUN).zip(colors.chunks(RUN)), |(bytes, colors)| {
+            for (byte, &value) in bytes.as_flattened_mut().iter_mut().zip(colors.as_flattened()) {
+                *byte = (value * gain as f32 + rounding) as u8;
+            }
+        });
         bytes
     }
 

@@ -151,16 +151,6 @@ impl<'a> Matched<'a> {
             });
         }
     }
-
-    /// Calls `visit` with each slot and each of its matches.
-    pub fn each_match(&self, mut visit: impl FnMut(usize, usize)) {
-        for piece in 0..self.matches.len() {
-            let (leaves, mut reader) = self.piece(piece);
-            for leaf in leaves {
-                reader.leaf().for_each(|(other, lanes)| each(lanes).for_each(|lane| visit(leaf * LANES + lane, other)));
-            }
-        }
-    }
 }
 
 #[simd]

@@ -180,7 +180,7 @@ fn is_table(text: &str) -> bool {
 }
 
 pub(super) fn is_beyond_a_sweep(value: f32) -> bool {
-    value.is_finite() && value.abs() > 1e8
+    value.is_finite() & (value.abs() > 1e8)
 }
 
 /// A sweep has no header, so its numbers must look like one's. Two in five of a bitstream's would be huge.

@@ -77,27 +77,32 @@ impl<'a> Points<'a> {
         let Self { builder, layout, .. } = self;
         let pick = |indices: [usize; 3]| indices.map(|index| columns[index]);
         let position = pick(layout.position);
-        if position.iter().all(|column| column.scalar == Scalar::F32) {
-            copy(position, rows, &mut builder.positions, narrow);
-        } else {
-            copy(position, rows, &mut builder.positions, |position| position);
-        }
-        match builder.colors.as_mut().zip(layout.color) {
-            Some((Colors::Bytes(colors), (at, _))) => {
-                copy(pick(at), rows, colors, |[red, green, blue]| [red as u8, green as u8, blue as u8]);
+        let copy_positions = || {
+            if position.iter().all(|column| column.scalar == Scalar::F32) {
+                copy(position, rows, &mut builder.positions, narrow);
+            } else {
+                copy(position, rows, &mut builder.positions, |position| position);
             }
-            Some((Colors::Integers(colors) | Colors::Floats(colors) | Colors::Levels(colors), (at, _))) => {
-                copy(pick(at), rows, colors, narrow);
+        };
+        let copy_attributes = || {
+            match builder.colors.as_mut().zip(layout.color) {
+                Some((Colors::Bytes(colors), (at, _))) => {
+                    copy(pick(at), rows, colors, |[red, green, blue]| [red as u8, green as u8, blue as u8]);
+                }
+                Some((Colors::Integers(colors) | Colors::Floats(colors) | Colors::Levels(colors), (at, _))) => {
+                    copy(pick(at), rows, colors, narrow);
+                }
+                None => {}
             }
-            None => {}
-        }
-        if let Some((normals, at)) = builder.normals.as_mut().zip(layout.normal) {
-            copy(pick(at), rows, normals, narrow);
-        }
-        if let Some((reflectance, at)) = builder.reflectance.as_mut().zip(layout.reflectance) {
-            let column = columns[at];
-            reflectance.extend((0..rows).map(|row| column.get(row) as f32));
-        }
+            if let Some((normals, at)) = builder.normals.as_mut().zip(layout.normal) {
+                copy(pick(at), rows, normals, narrow);
+            }
+            if let Some((reflectance, at)) = builder.reflectance.as_mut().zip(layout.reflectance) {
+                let column = columns[at];
+                reflectance.extend((0..rows).map(|row| column.get(row) as f32));
+            }
+        };
+        crate::parallel::join(copy_positions, copy_attributes);
         if let Some(splats) = &mut builder.splats {
             for row in 0..rows {
                 let values = layout.splat.iter().map(|&(at, property)| (property, columns[at].get(row)));

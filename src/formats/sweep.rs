@@ -23,7 +23,9 @@ pub(super) fn check(format: Format, length: u64) -> Result<usize, Cause> {
 
 pub(super) fn read(format: Format, bytes: &[u8]) -> Result<Builder, Cause> {
     let rows = check(format, bytes.len() as u64)?;
-    if bytes.as_chunks().0.iter().any(|value| detect::is_beyond_a_sweep(f32::from_le_bytes(*value))) {
+    // Without an early exit, this loop uses SIMD.
+    let values = bytes.as_chunks().0.iter().map(|value| f32::from_le_bytes(*value));
+    if values.fold(false, |any, value| any | detect::is_beyond_a_sweep(value)) {
         return Err(Cause::damaged("some of its numbers are too large for a LiDAR sweep"));
     }
     let column =

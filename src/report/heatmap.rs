@@ -12,14 +12,20 @@ use crate::parallel;
 ///
 /// Beside `quality`, each distance gives two scalar fields: per patch, such as `geometry`, and per point, such as
 /// `point_geometry`.
-pub fn write(out: impl Write, comparison: &Comparison, direction: Direction, shown: Map, top: f32) -> io::Result<()> {
+pub fn write(
+    out: impl Write + Send,
+    comparison: &Comparison,
+    direction: Direction,
+    shown: Map,
+    top: f32,
+) -> io::Result<()> {
     let coloring = Coloring { map: shown, range: top, threshold: 0.0, background: [0; 3] };
     write_colored(out, comparison, direction, &coloring, false)
 }
 
 /// Like [`write()`], in any colors. With `per_point` they show each point's own distance, and not its patch's.
 pub fn write_colored(
-    out: impl Write,
+    out: impl Write + Send,
     comparison: &Comparison,
     direction: Direction,
     coloring: &Coloring,

@@ -37,7 +37,6 @@ use crate::features::surface::{self, Surface};
 use crate::{Error, parallel};
 use pair::{Pair, Patches};
 use tally::Tally;
-use tasks::Stage;
 
 /// An original, with all the work done that does not depend on the distorted cloud. A clone shares that work.
 #[derive(Clone)]
@@ -101,13 +100,6 @@ impl Reference {
 
     /// Like [`Self::compare`], for a cloud that adopted the convention and was prepared meanwhile.
     pub(crate) fn compare_prepared(&self, distorted: Prepared, options: &Options) -> Result<Comparison, Error> {
-        let mut tally = Tally::new(self.clone(), self.align_if_asked(distorted, options)?, options)?;
-        for stage in Stage::ALL {
-            let [reference, distorted] = tally.shapes();
-            let tasks = stage.tasks(reference, distorted).into_iter().skip(tally.known_tasks(stage));
-            let outputs = parallel::map(tasks, |task| task.run(reference, distorted));
-            tally.add(stage, outputs, options);
-        }
-        tally.conclude(options)
+        Tally::new(self.clone(), self.align_if_asked(distorted, options)?, options)?.run(options)
     }
 }

@@ -3,33 +3,51 @@
 //! The pair is averaged over a ladder of grids, each twice as coarse as the last, and scored on each. A grid never
 //! scores lower than a finer one, and a screen lies between two of them, so a smaller screen never scores lower.
 
-use std::collections::HashMap;
+mod grid;
 
 use super::pair::Pair;
+use super::tally::Tally;
 use super::{Comparison, Direction, Options, Reference};
 use crate::cloud::Cloud;
 use crate::features::color::{self, Look};
 use crate::features::shape::Shape;
+use crate::search::LANES;
+use crate::search::lanes::each;
 use crate::{Error, parallel};
+use grid::{Grid, Mean, Values, square};
 
 /// A distorted point that is more cells than this from its match is seen apart from it.
 const APART: f32 = 1.5;
 
-/// Raises the comparison's score to what it is on a screen that many pixels across.
-pub(super) fn apply(comparison: &mut Comparison, pixels: f64, options: &Options) -> Result<(), Error> {
-    let reference = &comparison.pair.reference.cloud.shape;
-    let spacing = reference.radius / 2.0;
-    let rung = (f64::from(reference.size() / spacing) / pixels.max(1.0)).log2();
-    if rung <= 0.0 || comparison.report.score == 5.0 {
-        return Ok(());
-    }
+fn spacing(reference: &Shape) -> f32 {
+    reference.radius / 2.0
+}
+
+/// How often the spacing must double to be a pixel wide.
+fn rung(pair: &Pair, pixels: f64) -> f64 {
+    let reference = &pair.reference.cloud.shape;
+    (f64::from(reference.size() / spacing(reference)) / pixels.max(1.0)).log2()
+}
+
+/// The pair on each grid up to the screen's, if there is a screen. It needs only the matches.
+pub(super) fn coarse(pair: &Pair, options: &Options) -> Result<Vec<Comparison>, Error> {
+    let Some(pixels) = options.screen else { return Ok(Vec::new()) };
     let options = Options { screen: None, align: false, ..options.clone() };
     let score_on = |rung: i32| {
-        let [original, decoded] = averaged(&comparison.pair, spacing * 2_f32.powi(rung));
-        Reference::new(original)?.compare(decoded, &options)
+        let [original, decoded] = averaged(pair, spacing(&pair.reference.cloud.shape) * 2_f32.powi(rung));
+        let reference = Reference::new(original)?;
+        let distorted = reference.prepare(decoded, &options)?;
+        Tally::new(reference, distorted, &options)?.without_metrics().run(&options)
     };
-    let coarse = parallel::map(1..=rung.ceil() as i32, score_on).into_iter().collect::<Result<Vec<_>, _>>()?;
+    parallel::map(1..=rung(pair, pixels).ceil() as i32, score_on).into_iter().collect()
+}
 
+/// Raises the comparison's score to what it is on a screen that many pixels across.
+pub(super) fn apply(comparison: &mut Comparison, coarse: Vec<Comparison>, pixels: f64) {
+    if coarse.is_empty() || comparison.report.score == 5.0 {
+        return;
+    }
+    let rung = rung(&comparison.pair, pixels);
     let figures = |one: &Comparison| [one.report.score, one.report.interval[0], one.report.interval[1]];
     let better = |a: [f64; 3], b: [f64; 3]| if b[0] > a[0] { b } else { a };
     let best_of = |rungs: usize| coarse[..rungs].iter().map(figures).fold(figures(comparison), better);
@@ -45,74 +63,6 @@ pub(super) fn apply(comparison: &mut Comparison, pixels: f64, options: &Options)
     let note =
         format!("The score is for a viewer who sees the whole cloud {pixels} pixels across. No rating backs that.");
     comparison.report.notes.push(note);
-    Ok(())
-}
-
-/// A point's x, y and z, then the three levels of its look.
-type Values = [f32; 6];
-
-/// The sums of some values, then of their levels' squares, then of ones. Eight of them add at once.
-#[derive(Clone, Copy, Default)]
-struct Mean([f32; 8]);
-
-impl Mean {
-    #[inline(always)]
-    fn add(&mut self, [x, y, z, red, green, blue]: Values) {
-        let terms = [x, y, z, red, green, blue, square(&[red, green, blue]), 1.0];
-        self.0 = std::array::from_fn(|index| self.0[index] + terms[index]);
-    }
-
-    fn count(&self) -> f32 {
-        self.0[7]
-    }
-
-    fn values(&self) -> Values {
-        std::array::from_fn(|index| self.0[index] / self.count())
-    }
-
-    /// The standard deviation of the look.
-    fn deviation(&self) -> f32 {
-        (self.0[6] / self.count() - square(&self.values()[3..])).max(0.0).sqrt()
-    }
-}
-
-/// The mean of the points in each cell of a grid.
-struct Grid {
-    corner: [f32; 3],
-    side: f32,
-    places: HashMap<[i32; 3], u32>,
-    /// The places of the cells met lately. Points come in order of space, so few need the map.
-    recent: Vec<([i32; 3], u32)>,
-    sums: Vec<Mean>,
-}
-
-impl Grid {
-    fn new(corner: [f32; 3], side: f32) -> Self {
-        Self { corner, side, places: HashMap::new(), recent: vec![([0; 3], u32::MAX); 1 << 12], sums: Vec::new() }
-    }
-
-    /// Gives the place of the point's cell in `sums`.
-    #[inline(always)]
-    fn add(&mut self, [x, y, z, red, green, blue]: Values) -> u32 {
-        // From the corner, sums keep their precision. Only stray points lie below it, and may share its cells.
-        let [x, y, z] = [x - self.corner[0], y - self.corner[1], z - self.corner[2]];
-        let cell = [(x / self.side) as i32, (y / self.side) as i32, (z / self.side) as i32];
-        let recent = &mut self.recent[(cell[0] & 15 | (cell[1] & 15) << 4 | (cell[2] & 15) << 8) as usize];
-        if recent.1 == u32::MAX || recent.0 != cell {
-            *recent = (cell, *self.places.entry(cell).or_insert(self.sums.len() as u32));
-            self.sums.resize(self.places.len(), Mean::default());
-        }
-        self.sums[recent.1 as usize].add([x, y, z, red, green, blue]);
-        recent.1
-    }
-
-    fn means(&self) -> impl Iterator<Item = Values> {
-        let [left, bottom, back] = self.corner;
-        self.sums
-            .iter()
-            .map(Mean::values)
-            .map(move |[x, y, z, red, green, blue]| [x + left, y + bottom, z + back, red, green, blue])
-    }
 }
 
 /// Both clouds on a grid. Two grids of means would differ even for one surface, so the distorted cloud is the
@@ -127,18 +77,17 @@ fn averaged(pair: &Pair, side: f32) -> [Cloud; 2] {
         (0..reference.tree.points()).map(|slot| grid.add(values(reference, looks[0], slot))).collect();
 
     let mut errors = vec![[Mean::default(); 2]; grid.sums.len()];
-    for direction in Direction::ALL {
-        pair.matched(direction).each_match(|slot, other| {
-            let [original, decoded] = direction.order([slot, other]);
-            let (from, to) = (values(reference, looks[0], original), values(distorted, looks[1], decoded));
-            let error: Values = std::array::from_fn(|index| to[index] - from[index]);
-            if direction == Direction::Backward && square(&error[..3]) > (APART * side).powi(2) {
-                apart.add(to);
-            } else {
-                errors[cells[original] as usize][direction as usize].add(error);
-            }
-        });
-    }
+    each_match(pair, Direction::Forward, looks, |original, [from, to]| {
+        errors[cells[original] as usize][Direction::Forward as usize].add(minus(to, from));
+    });
+    each_match(pair, Direction::Backward, looks, |original, [from, to]| {
+        let error = minus(to, from);
+        if square(&error[..3]) > (APART * side).powi(2) {
+            apart.add(to);
+        } else {
+            errors[cells[original] as usize][Direction::Backward as usize].add(error);
+        }
+    });
     let originals: Vec<Values> = grid.means().collect();
     let moved = |cell: usize| {
         let error = visible_error(&errors[cell], grid.sums[cell].count(), side);
@@ -150,6 +99,32 @@ fn averaged(pair: &Pair, side: f32) -> [Cloud; 2] {
         origin: clouds[side].origin,
         ..cloud(&points, looks[side])
     })
+}
+
+/// Calls `visit` for each match with the reference point's slot, and with its values and the distorted point's.
+#[inline(always)]
+fn each_match(pair: &Pair, direction: Direction, looks: [Option<Look>; 2], mut visit: impl FnMut(usize, [Values; 2])) {
+    let (matched, [own_look, other_look]) = (pair.matched(direction), direction.order(looks));
+    for piece in 0..matched.matches.len() {
+        let (leaves, mut reader) = matched.piece(piece);
+        for first in leaves.map(|leaf| leaf * LANES) {
+            let mut own = [Values::default(); LANES];
+            for (slot, own) in (first..).zip(&mut own) {
+                *own = values(matched.from.0, own_look, slot);
+            }
+            for (slot, lanes) in reader.leaf() {
+                let other = values(matched.to.0, other_look, slot);
+                for lane in each(lanes) {
+                    visit(direction.order([first + lane, slot])[0], direction.order([own[lane], other]));
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn minus(a: Values, b: Values) -> Values {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3], a[4] - b[4], a[5] - b[5]]
 }
 
 /// What shows of a cell's mean errors, forward and backward. The cell holds `points` of the reference.
@@ -174,15 +149,10 @@ fn beyond(error: &[f32], unseen: f32) -> [f32; 3] {
 }
 
 #[inline(always)]
-fn square(parts: &[f32]) -> f32 {
-    parts.iter().map(|part| part * part).sum()
-}
-
-#[inline(always)]
 fn values(shape: &Shape, look: Option<Look>, slot: usize) -> Values {
     let [x, y, z] = shape.tree.position(slot);
-    let [red, green, blue] = color::unpack(look.map_or(0, |look| look.at(slot))).map(f32::from);
-    [x, y, z, red, green, blue]
+    let [red, green, blue] = color::unpack(look.map_or(0, |look| look.at(slot)));
+    [x, y, z, red.into(), green.into(), blue.into()]
 }
 
 fn cloud(points: &[Values], look: Option<Look>) -> Cloud {

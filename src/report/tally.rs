@@ -5,15 +5,18 @@ use std::sync::Arc;
 use super::pair::{Pair, Patches};
 use super::tasks::{Findings, Output, Stage};
 use super::{Comparison, Direction, Ignore, Options, Prepared, Reference, Report, Summary, faults, screen};
-use crate::Error;
 use crate::features::Features;
 use crate::features::metrics::Metrics;
 use crate::features::shape::Shape;
+use crate::{Error, parallel};
 
 /// A pair on its way to a score.
 pub struct Tally {
     pair: Pair,
+    wants_metrics: bool,
     metrics: Metrics,
+    /// The pair as a small screen shows it.
+    coarse: Vec<Comparison>,
     features: Features,
     patches: [Patches; 2],
 }
@@ -26,7 +29,30 @@ impl Tally {
             return Err(Error::Splats { name: distorted.name, what });
         }
         let pair = Pair { reference, distorted, findings: Findings::default() };
-        Ok(Self { pair, metrics: Metrics::default(), features: Features::new(), patches: Default::default() })
+        Ok(Self {
+            pair,
+            wants_metrics: true,
+            metrics: Metrics::default(),
+            coarse: Vec::new(),
+            features: Features::new(),
+            patches: Default::default(),
+        })
+    }
+
+    /// Leaves the report's metrics empty.
+    pub fn without_metrics(self) -> Self {
+        Self { wants_metrics: false, ..self }
+    }
+
+    /// Does every stage on this process's threads.
+    pub fn run(mut self, options: &Options) -> Result<Comparison, Error> {
+        for stage in Stage::ALL {
+            let [reference, distorted] = self.shapes();
+            let tasks = stage.tasks(reference, distorted).into_iter().skip(self.known_tasks(stage));
+            let outputs = parallel::map(tasks, |task| task.run(reference, distorted));
+            self.add(stage, outputs, options)?;
+        }
+        self.conclude(options)
     }
 
     /// The reference's, then the distorted cloud's.
@@ -40,7 +66,7 @@ impl Tally {
     }
 
     /// Takes each stage in turn, with its outputs in the order of their tasks.
-    pub fn add(&mut self, stage: Stage, outputs: Vec<Output>, options: &Options) {
+    pub fn add(&mut self, stage: Stage, outputs: Vec<Output>, options: &Options) -> Result<(), Error> {
         let pair = &mut self.pair;
         for output in outputs {
             pair.findings.add(output);
@@ -49,15 +75,21 @@ impl Tally {
             pair.reference.surface = Arc::new(std::mem::take(&mut pair.findings.reference));
         }
         match stage {
-            Stage::Match => self.metrics = pair.metrics(options),
+            Stage::Match => {
+                if self.wants_metrics {
+                    self.metrics = pair.metrics(options);
+                }
+                self.coarse = screen::coarse(pair, options)?;
+            }
             Stage::Fit => (self.features, self.patches) = pair.pool(),
             Stage::Sample => pair.complete(&mut self.features, options),
         }
+        Ok(())
     }
 
     /// Scores the pair, once every stage is added.
     pub fn conclude(self, options: &Options) -> Result<Comparison, Error> {
-        let Self { pair, metrics, features, patches } = self;
+        let Self { pair, metrics, coarse, features, patches, .. } = self;
         let prediction = options.scorer.predict(&features)?;
         let faults = faults::faults(&features, &pair.findings.diagnosis);
         let messages = faults.iter().map(|fault| fault.message.clone());
@@ -81,7 +113,7 @@ impl Tally {
         };
         let mut comparison = Comparison { report, pair, patches, quality: Default::default(), on_screen: None };
         if let Some(pixels) = options.screen {
-            screen::apply(&mut comparison, pixels, options)?;
+            screen::apply(&mut comparison, coarse, pixels);
         }
         Ok(comparison)
     }

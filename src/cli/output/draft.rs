@@ -1,6 +1,6 @@
 //! A hidden file that becomes an output once it is whole. It is deleted on a failure, and on Ctrl-C.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;
@@ -11,8 +11,12 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 use tempfile::NamedTempFile;
 
+const SEND_BYTES: usize = 4 << 20;
+
 pub struct Draft {
     file: NamedTempFile,
+    /// Bytes written since the disk was last asked to take them.
+    unsent: usize,
     // Fields drop in order, so the file is gone before a signal may end the program.
     _delay: SignalDelay,
 }
@@ -24,7 +28,7 @@ impl Draft {
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
         let file =
             tempfile::Builder::new().prefix(".pointgrade-").make_in(output.parent().unwrap_or(output), create)?;
-        Ok(Self { file, _delay: delay })
+        Ok(Self { file, unsent: 0, _delay: delay })
     }
 
     pub fn replace(self, output: &Path) -> io::Result<()> {
@@ -41,13 +45,30 @@ impl Write for Draft {
         if SIGNALS.received.load(SeqCst) != 0 {
             return Err(io::Error::other("interrupted"));
         }
-        self.file.as_file_mut().write(bytes)
+        let length = self.file.as_file_mut().write(bytes)?;
+        self.unsent += length;
+        if self.unsent >= SEND_BYTES {
+            start_saving(self.file.as_file());
+            self.unsent = 0;
+        }
+        Ok(length)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.as_file_mut().flush()
     }
 }
+
+/// Lets the disk work while the rest is being made, so that `replace` has little to wait for. It is only a hint.
+#[cfg(target_os = "linux")]
+fn start_saving(file: &File) {
+    use std::os::fd::AsRawFd;
+    // SAFETY: the call takes no pointer, and the file is open.
+    unsafe { libc::sync_file_range(file.as_raw_fd(), 0, 0, libc::SYNC_FILE_RANGE_WRITE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start_saving(_: &File) {}
 
 struct Signals {
     /// How many delays there are.

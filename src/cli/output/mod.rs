@@ -60,8 +60,8 @@ impl Output {
         self.write_with(|out| out.write_all(bytes.as_ref()))
     }
 
-    pub fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let pour = |out: &mut dyn Write| {
+    pub fn write_with(&self, fill: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<()> {
+        let pour = |out: &mut (dyn Write + Send)| {
             let mut out = BufWriter::with_capacity(1 << 16, out);
             fill(&mut out)?;
             out.flush()

@@ -7,6 +7,7 @@ mod chunks;
 mod header;
 
 use crate::cloud::{Builder, Cause, Colors, Positions, reserve};
+use crate::parallel;
 use header::Header;
 
 /// How many chunks are unpacked side by side. It bounds the memory that they take.
@@ -21,18 +22,47 @@ struct Point {
 }
 
 impl Point {
-    #[inline]
+    #[inline(always)]
     fn new(bytes: &[u8], header: &Header) -> Self {
-        let short = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
-        let word = |at: usize| i32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]);
-        let color = header.color.map_or([0; 3], |at| [short(at), short(at + 2), short(at + 4)]);
-        Self { position: [word(0), word(4), word(8)], intensity: short(12), color }
+        let (start, words) = (&bytes[..14], bytes[..12].as_chunks().0);
+        let shorts = header.color.map_or(&[[0; 2]; 3][..], |at| bytes[at..][..6].as_chunks().0);
+        Self {
+            position: [i32::from_le_bytes(words[0]), i32::from_le_bytes(words[1]), i32::from_le_bytes(words[2])],
+            intensity: u16::from_le_bytes([start[12], start[13]]),
+            color: [u16::from_le_bytes(shorts[0]), u16::from_le_bytes(shorts[1]), u16::from_le_bytes(shorts[2])],
+        }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn levels(&self) -> [f32; 3] {
+        let [red, green, blue] = self.color;
+        [red.into(), green.into(), blue.into()]
+    }
+
+    #[inline(always)]
     fn coordinates(&self, header: &Header) -> [f64; 3] {
         let along = |axis: usize| f64::from(self.position[axis]) * header.scale[axis] + header.translation[axis];
         [along(0), along(1), along(2)]
+    }
+}
+
+struct Columns {
+    positions: Positions,
+    intensities: Vec<f32>,
+    colors: Vec<[f32; 3]>,
+}
+
+impl Columns {
+    fn extend(&mut self, points: impl Iterator<Item = Point> + Clone + Sync, header: &Header) {
+        parallel::join(
+            || self.positions.extend(points.clone().map(|point| point.coordinates(header))),
+            || {
+                self.intensities.extend(points.clone().map(|point| f32::from(point.intensity)));
+                if header.color.is_some() {
+                    self.colors.extend(points.clone().map(|point| point.levels()));
+                }
+            },
+        );
     }
 }
 
@@ -45,27 +75,22 @@ pub(super) fn read(bytes: &[u8]) -> Result<Builder, Cause> {
     header.check_end(bytes)?;
     let packed = header.compressed.then(|| chunks::Packed::new(&header, bytes)).transpose()?;
 
-    let mut positions = Positions::with_capacity(header.points)?;
-    let mut intensities = reserve(header.points)?;
-    let mut colors = reserve(if header.color.is_some() { header.points } else { 0 })?;
-    let mut add = |point: Point| {
-        positions.push(point.coordinates(&header));
-        intensities.push(f32::from(point.intensity));
-        if header.color.is_some() {
-            let [red, green, blue] = point.color;
-            colors.push([red.into(), green.into(), blue.into()]);
-        }
+    let mut columns = Columns {
+        positions: Positions::with_capacity(header.points)?,
+        intensities: reserve(header.points)?,
+        colors: reserve(if header.color.is_some() { header.points } else { 0 })?,
     };
     if let Some(packed) = packed {
         for batch in packed.chunks.chunks(BATCH) {
-            for points in crate::parallel::map(batch, |chunk| packed.unpack(chunk)) {
-                points?.into_iter().for_each(&mut add);
+            for points in parallel::map(batch, |chunk| packed.unpack(chunk)) {
+                columns.extend(points?.iter().copied(), &header);
             }
         }
     } else {
-        let rows = bytes[header.offset..].chunks_exact(header.point_length).take(header.points);
-        rows.for_each(|row| add(Point::new(row, &header)));
+        let rows = bytes[header.offset..][..header.points * header.point_length].chunks_exact(header.point_length);
+        columns.extend(rows.map(|row| Point::new(row, &header)), &header);
     }
+    let Columns { positions, intensities, colors } = columns;
 
     // Every point has these fields, so a writer with nothing to put there leaves zeros.
     let is_used = |values: &[f32]| values.iter().any(|&value| value != 0.0);

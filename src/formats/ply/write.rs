@@ -8,7 +8,7 @@ use ply_rs_bw::writer::Writer;
 use crate::cloud::Cloud;
 use crate::parallel;
 
-/// Rows that one thread encodes, and such runs between two writes.
+/// Rows that one thread encodes, and such runs that are written while the next are encoded.
 const RUN: usize = 4096;
 const RUNS: usize = 16;
 
@@ -18,7 +18,7 @@ pub type Field<'a> = (String, Box<dyn Fn(usize) -> f32 + Sync + 'a>);
 /// Writes little-endian PLY in the cloud's original coordinates: as doubles if it has an origin.
 ///
 /// Each field becomes the property `scalar_NAME`, which CloudCompare opens as the scalar field `NAME`.
-pub fn write(mut out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result<()> {
+pub fn write(mut out: impl Write + Send, cloud: &Cloud, fields: &[Field]) -> io::Result<()> {
     let count = cloud.positions.len();
     let attributes = [
         cloud.colors.as_ref().map(Vec::len),
@@ -56,11 +56,16 @@ pub fn write(mut out: impl Write, cloud: &Cloud, fields: &[Field]) -> io::Result
     Writer::<DefaultElement>::new().write_header(&mut start, &header)?;
     out.write_all(&start)?;
 
-    for first in (0..count).step_by(RUN * RUNS) {
+    let encode_from = |first: usize| {
         let runs = (first..count.min(first + RUN * RUNS)).step_by(RUN);
-        for bytes in parallel::map(runs, |start| encode(cloud, fields, start..count.min(start + RUN), shifted)) {
-            out.write_all(&bytes)?;
-        }
+        parallel::map(runs, |start| encode(cloud, fields, start..count.min(start + RUN), shifted))
+    };
+    let mut encoded = encode_from(0);
+    for next in (RUN * RUNS..count + RUN * RUNS).step_by(RUN * RUNS) {
+        let written;
+        (written, encoded) =
+            parallel::join(|| encoded.iter().try_for_each(|bytes| out.write_all(bytes)), || encode_from(next));
+        written?;
     }
     out.flush()
 }

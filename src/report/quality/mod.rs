@@ -10,10 +10,12 @@ use std::sync::OnceLock;
 pub use regions::{Cause, Region};
 
 use super::{Comparison, Direction};
-use crate::features::Feature;
 use crate::features::color::Look;
+use crate::features::{Feature, distances};
 use crate::parallel;
-use crate::search::nearest::Nearest;
+use crate::search::LANES;
+use crate::search::lanes::each;
+use crate::search::matches::Reader;
 use field::{Field, Layout};
 use sites::Gathered;
 
@@ -42,11 +44,19 @@ impl Comparison {
         let tree = &cloud.shape.tree;
         let Some(coarse) = &self.on_screen else { return cloud.by_row(self.quality_by_slot(direction).into_iter()) };
         let (scores, coarse_tree) = (coarse.quality_by_slot(direction), &coarse.pair.clouds(direction)[0].shape.tree);
-        let pieces = parallel::map(0..tree.patches(), |patch| {
-            let mut search = Nearest::new(coarse_tree, 1);
-            tree.patch_slots(patch).map(|slot| scores[search.search(tree.position(slot))[0].slot()]).collect::<Vec<_>>()
-        });
-        cloud.by_row(pieces.into_iter().flatten())
+        let mut by_slot = vec![f32::INFINITY; tree.leaves().len() * LANES];
+        for (piece, matches) in distances::find_all_matches(tree, coarse_tree, 0.0).iter().enumerate() {
+            let mut reader = Reader(matches);
+            for leaf in distances::piece_leaves(tree, piece) {
+                // Of equally near points the worst counts, so that their order does not matter.
+                for (slot, lanes) in reader.leaf() {
+                    for own in each(lanes).map(|lane| leaf * LANES + lane) {
+                        by_slot[own] = if scores[slot] < by_slot[own] { scores[slot] } else { by_slot[own] };
+                    }
+                }
+            }
+        }
+        cloud.by_row(by_slot.into_iter())
     }
 
     fn quality_by_slot(&self, direction: Direction) -> Vec<f32> {

@@ -230,10 +230,10 @@ impl Store {
     }
 
     /// Adds up a stage whose tasks are all done. The stages must come in order.
-    pub fn add_up(&mut self, pair: Handle, stage: usize) {
+    pub fn add_up(&mut self, pair: Handle, stage: usize) -> Result<(), JsValue> {
         let Pending { options, tally, outputs } = self.pending.get_mut(pair);
         let outputs = outputs[stage].drain(..).flatten().collect();
-        tally.as_mut().expect(BEGUN).add(Stage::ALL[stage], outputs, options);
+        Ok(tally.as_mut().expect(BEGUN).add(Stage::ALL[stage], outputs, options)?)
     }
 
     /// The result, once every stage is added up. The comparison stays under the pair's handle.
