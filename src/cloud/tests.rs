@@ -43,8 +43,8 @@ fn brightness_of_decode(reference: &Cloud, decode: Colors) -> f64 {
 fn coordinates_come_back_exactly() {
     let mut rng = Rng::with_seed(1);
     for (size, offset) in [(1.0, -0.5), (1e-9, 0.0), (100.0, 5.4e6), (1.0, -1.2e9)] {
-        let mut positions = vec![[f64::from(offset as f32); 3]];
-        positions.extend((0..500).map(|_| [(); 3].map(|_| offset + size * rng.f64())));
+        let mut positions = vec![[f64::from(offset as f32); 3]; 600];
+        positions.extend((0..2000).map(|_| [(); 3].map(|_| offset + size * rng.f64())));
         positions.push(positions[0]);
         assert_eq!(built(&positions).coordinates().collect::<Vec<_>>(), positions);
     }

@@ -158,7 +158,10 @@ mod tests {
             ([20.0, 40.0, 200.0], [41.83, -1.14, -23.34]),
         ];
         for (rgb, expected) in known {
-            let found = in_lanes!(simd => oklab(Vectors::splat(simd, rgb)).store()).map(|lanes| lanes[0]);
+            let found = in_lanes!(simd => {
+                let lab = oklab(Vectors::splat(simd, rgb));
+                [lab.x[0], lab.y[0], lab.z[0]]
+            });
             assert!(found.iter().zip(expected).all(|(a, b): (_, f32)| (a - b).abs() < 0.7), "{rgb:?}: {found:?}");
         }
     }

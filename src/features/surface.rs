@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::shape::Shape;
 use crate::search::lanes::{in_lanes, only, part, splat};
 use crate::search::neighbors::Neighbors;
-use crate::search::offsets::Offsets;
 use crate::search::{LANES, Leaf};
 use fit::Plane;
 
@@ -79,17 +78,16 @@ fn fit_leaves<S: Simd>(simd: S, shape: &Shape, leaves: Range<usize>, wanted: Wan
         normals: Vec::with_capacity(if wanted.normals { leaves.len() } else { 0 }),
     };
     let mut neighbors = Neighbors::new(&shape.tree, shape.radius);
-    let mut offsets = Offsets::new();
+    let mut rows = Vec::new();
     for leaf in leaves {
         let found = neighbors.search(simd, leaf);
         // In units of the radius, fourth powers neither overflow nor vanish.
         let scale = only(found.reach.simd_gt(0.0), splat(simd, 1.0) / found.reach.sqrt());
         let (mut shapes, mut normals) = ([[0.0; LANES]; 2], Leaf::default());
-        offsets.take(&neighbors, &found);
         // A register's worth of lanes at a time. More would not leave room for the sums.
         for first in (0..LANES).step_by(S::f32s::LEN) {
             let (count, scale) = (part(found.count, first), part(scale, first));
-            let offsets = offsets.of_lanes(first, found.points, scale);
+            let offsets = neighbors.members.offsets(found.points, first, scale, &mut rows);
             let plane = Plane::<S>::fit(offsets, count);
             if wanted.shapes {
                 store(&mut shapes[0], first, plane.curvature(offsets) * scale);

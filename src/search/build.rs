@@ -100,7 +100,9 @@ fn sort<S: Simd>(simd: S, span: &Span, points: &mut [Point], leaves: &mut [Leaf]
 
 #[inline(always)]
 fn sort_block<S: Simd>(simd: S, points: &mut [Point], leaves: &mut [Leaf], block: &mut Node) {
-    split::sort::<S, BLOCK>(simd, points);
+    if points.len() > BLOCK / 2 {
+        split::split(simd, points, &mut [0.0; BLOCK][..points.len().next_multiple_of(LANES)], BLOCK / 2);
+    }
     for half in points.chunks_mut(BLOCK / 2) {
         split::sort::<S, { BLOCK / 2 }>(simd, half);
     }

@@ -6,9 +6,9 @@
 mod build;
 pub mod lanes;
 pub mod matches;
+mod members;
 pub mod nearest;
 pub mod neighbors;
-pub mod offsets;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod oracle;
 pub mod ranks;

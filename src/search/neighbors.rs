@@ -4,6 +4,7 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::lanes::{self, Vectors, load, splat};
+use super::members::Members;
 use super::sweep::Sweep;
 use super::{LANES, Lanes, Tree};
 
@@ -13,6 +14,8 @@ pub const MOST: usize = 48;
 /// Searches a cloud for its own points' neighbors. Ask for the leaves of a block one after the other.
 pub struct Neighbors<'a> {
     sweep: Sweep<'a>,
+    /// What the last search found.
+    pub members: Members,
     reach: f32,
     /// The last leaf's largest squared radius: `reach`, halved as often as it was crowded.
     guess: f32,
@@ -37,7 +40,7 @@ pub struct Neighborhoods<S: Simd> {
 impl<'a> Neighbors<'a> {
     pub fn new(tree: &'a Tree, radius: f32) -> Self {
         let (reach, approached) = (radius * radius, Approached { block: usize::MAX, reach: 0.0, few_are_near: false });
-        Self { sweep: Sweep::new(tree), reach, guess: reach, approached }
+        Self { sweep: Sweep::new(tree), members: Members::default(), reach, guess: reach, approached }
     }
 
     #[inline(always)]
@@ -45,13 +48,11 @@ impl<'a> Neighbors<'a> {
         let tree = self.sweep.tree;
         let (points, bounds) = (tree.load(simd, leaf), tree.leaf_bounds(leaf));
         if self.guess == self.reach && self.approach(simd, leaf / LANES) {
-            let (reach, count) = (splat(simd, self.reach), self.sweep.gather_within(simd, points, bounds, self.reach));
+            let (reach, slots) = (splat(simd, self.reach), self.sweep.list_near(simd, bounds, self.reach));
+            let count = self.members.find(tree, slots, points, reach);
             if count.simd_le(MOST as f32).all_true() {
                 return Neighborhoods { points, reach, count };
             }
-            let mut found = Neighborhoods::empty(simd, points, self.reach);
-            found.add(simd, &self.sweep.squares[..self.sweep.found], 0);
-            return self.finish(simd, found);
         }
         search_crowd(simd, self, leaf)
     }
@@ -71,20 +72,18 @@ impl<'a> Neighbors<'a> {
     #[inline(always)]
     fn finish<S: Simd>(&mut self, simd: S, found: Neighborhoods<S>) -> Neighborhoods<S> {
         self.sweep.keep(simd, found.reach);
+        self.members.find(self.sweep.tree, &self.sweep.slots[..self.sweep.found], found.points, found.reach);
         let largest = lanes::greatest(found.reach);
         // Doubling undoes halving only for normal numbers.
         self.guess = if largest > f32::MIN_POSITIVE { largest } else { self.reach };
         found
     }
 
-    /// The last search's slots, and their squared distances. Each is a neighbor of the lanes that reach it.
-    #[inline(always)]
-    pub fn candidates(&self) -> (&[u32], &[Lanes]) {
-        (&self.sweep.slots[..self.sweep.found], &self.sweep.squares[..self.sweep.found])
-    }
-
-    pub fn tree(&self) -> &'a Tree {
-        self.sweep.tree
+    /// The slots that the last search found for one lane.
+    #[cfg(test)]
+    pub fn slots(&self, lane: usize) -> impl Iterator<Item = usize> {
+        let held = (0..self.sweep.found).filter(move |&candidate| self.members.holds(lane, candidate));
+        held.map(|candidate| self.sweep.slots[candidate] as usize)
     }
 }
 

@@ -3,7 +3,7 @@
 //! [`Sweep::gather`] has almost no branches, and serves wherever few blocks are near.
 //! [`Sweep::descend`] walks the tree, and stays quick at any distance and density.
 
-use fearless_simd::{f32x8, i32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 
 use super::lanes::{self, Boxes, Vectors, bits, each, list, min, splat};
 use super::{BLOCK, Bounds, LANES, Lanes, Tree};
@@ -77,7 +77,7 @@ impl<'a> Sweep<'a> {
     /// Takes the approached blocks' points within `reach` of the leaf's box. Gives each lane's least square.
     #[inline(always)]
     pub fn gather<S: Simd>(&mut self, simd: S, points: Vectors<S>, bounds: Bounds, reach: f32) -> f32x8<S> {
-        self.found = self.list_slots(simd, bounds, reach);
+        self.list_near(simd, bounds, reach);
         let mut least = splat(simd, f32::INFINITY);
         for (&slot, out) in self.slots[..self.found].iter().zip(&mut self.squares) {
             let square = Vectors::splat(simd, self.tree.position(slot as usize)).minus(points).square();
@@ -87,27 +87,9 @@ impl<'a> Sweep<'a> {
         least
     }
 
-    /// Takes the approached blocks' points within `reach` of one of the leaf's. Gives how many each lane reaches.
+    /// Takes the approached blocks' slots within `reach` of a box, without their squares.
     #[inline(always)]
-    pub fn gather_within<S: Simd>(&mut self, simd: S, points: Vectors<S>, bounds: Bounds, reach: f32) -> f32x8<S> {
-        let listed = self.list_slots(simd, bounds, reach);
-        let (tree, slots, squares) = (self.tree, &mut self.slots[..listed], &mut self.squares[..listed]);
-        let (mut kept, mut counts) = (0, i32x8::splat(simd, 0));
-        for index in 0..listed {
-            let slot = slots[index];
-            let square = Vectors::splat(simd, tree.position(slot as usize)).minus(points).square();
-            let within = square.simd_le(reach);
-            (slots[kept], squares[kept]) = (slot, Lanes(square.into()));
-            kept += usize::from(within.any_true());
-            counts -= within.to_vector();
-        }
-        self.found = kept;
-        counts.to_float()
-    }
-
-    /// Lists the approached blocks' slots within `reach` of a box, and says how many they are.
-    #[inline(always)]
-    fn list_slots<S: Simd>(&mut self, simd: S, bounds: Bounds, reach: f32) -> usize {
+    pub fn list_near<S: Simd>(&mut self, simd: S, bounds: Bounds, reach: f32) -> &[u32] {
         let around = Boxes::splat(simd, bounds);
         let (tree, leaves, slots) = (self.tree, &mut self.leaves[..], &mut self.slots[..]);
         let (nodes, points) = (&tree.nodes[..], tree.leaves());
@@ -120,7 +102,8 @@ impl<'a> Sweep<'a> {
             let near = around.distance(Vectors::load(simd, &points[leaf as usize])).simd_le(reach);
             listed += list(simd, &mut slots[listed..], leaf * LANES as u32, bits(near));
         }
-        listed
+        self.found = listed;
+        &self.slots[..listed]
     }
 
     /// Takes every leaf with a point within some lane's `reach`, nearer ones first.

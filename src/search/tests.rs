@@ -52,12 +52,9 @@ pub fn all_neighbors(tree: &Tree, radius: f32) -> Vec<Vec<usize>> {
     let mut all = vec![Vec::new(); tree.leaves().len() * LANES];
     let mut neighbors = Neighbors::new(tree, radius);
     for leaf in tree.block_leaves(0..tree.blocks()) {
-        let reach: [f32; LANES] = in_lanes!(simd => neighbors.search(simd, leaf).reach.into());
-        let (slots, squares) = neighbors.candidates();
-        for (&slot, Lanes(squares)) in slots.iter().zip(squares) {
-            (0..LANES)
-                .filter(|&lane| squares[lane] <= reach[lane])
-                .for_each(|lane| all[leaf * LANES + lane].push(slot as usize));
+        in_lanes!(simd => _ = neighbors.search(simd, leaf));
+        for lane in 0..LANES {
+            all[leaf * LANES + lane].extend(neighbors.slots(lane));
         }
     }
     all.truncate(tree.points());

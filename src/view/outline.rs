@@ -81,8 +81,11 @@ pub fn colors(cloud: Cloud, gray: Option<Gray>) -> Option<Vec<[u8; 3]>> {
 
 /// Red, green, blue and growth for each point.
 pub fn looks(colors: Option<&[[u8; 3]]>, growth: &[u8]) -> Vec<[u8; 4]> {
-    let colors = colors.into_iter().flatten().chain(std::iter::repeat(&PLASTER));
-    colors.zip(growth).map(|(&[red, green, blue], &growth)| [red, green, blue, growth]).collect()
+    let look = |(row, &growth): (usize, &u8)| {
+        let [red, green, blue] = colors.map_or(PLASTER, |colors| colors[row]);
+        [red, green, blue, growth]
+    };
+    growth.iter().enumerate().map(look).collect()
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
-//! What can be said of a file from its start and its length, before the rest is read. The workers' two wasm files both have this.
+//! What can be said of a file from its start and its length, before the rest is read.
+//!
+//! The engine and the readers both have this.
 
 use wasm_bindgen::prelude::*;
 

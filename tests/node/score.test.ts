@@ -60,6 +60,22 @@ test("another format is scored against PLY, at survey coordinates too", async ()
   assert.deepEqual([result.score, result.metrics.d1_mse, result.metrics.y_mse], [5, 0, 0]);
 });
 
+test("a file of another format is read although its name ends in .ply", async () => {
+  const rows = sphere().map(([x, y, z]) => `${x} ${y} ${z}`);
+  const counts = `WIDTH ${rows.length}\nHEIGHT 1\nPOINTS ${rows.length}`;
+  const pcd = `VERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\n${counts}\nDATA ascii\n${rows.join("\n")}\n`;
+  const result = await score(new File([pcd], "misnamed.ply"), new File([pcd], "cloud.pcd"));
+  assert.deepEqual([result.score, result.reference.points], [5, rows.length]);
+});
+
+test("large clouds of other sizes, sent in each other's arrays, keep their results", async () => {
+  const clouds = [100_000, 130_000, 110_000].map((count) => write(`${count}.ply`, ply(noisy(sphere(count)))));
+  for (const [index, cloud] of clouds.entries()) {
+    const pair = [cloud, clouds[(index + 1) % clouds.length]];
+    assertAlike((await score(...pair)).metrics, printed(...pair).metrics);
+  }
+});
+
 test("calls made together keep their own references, and a bad file spoils only its own", async () => {
   const references = [6000, 9000].map((count) => write(`${count}.ply`, ply(sphere(count))));
   const decodes = [0.5, 1, 2].map((position) => write(`${position}.ply`, ply(noisy(sphere(), { position }))));

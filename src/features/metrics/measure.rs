@@ -156,20 +156,20 @@ fn measure_piece<S: Simd>(
             let ties = reader.leaf();
             let (points, filled) = (way.from.tree.load(simd, leaf), mask(simd, way.from.tree.filled(leaf)));
 
-            let square = least_square(simd, way, points, ties.clone());
+            let [square, plane] = match normals {
+                Some(normals) if rules.one_normal => {
+                    let [_, plane] = normals.errors(simd, way, points, ties::single(way, leaf, ties.clone()));
+                    [least_square(simd, way, points, ties.clone()), plane]
+                }
+                Some(normals) => normals.errors(simd, way, points, ties.clone()),
+                None => [least_square(simd, way, points, ties.clone()), splat(simd, 0.0)],
+            };
+            run.add(PLANE, filled, plane, plane);
             run.add(POINT, filled, square, square);
             if let Some(squares) = &mut squares {
                 squares[leaf - leaves.start] = square.into();
                 run.sums[DISTANCE] += only(filled, square.sqrt());
                 run.sums[WITHIN] += only(filled & square.simd_le(threshold_square), splat(simd, 1.0));
-            }
-            if let Some(normals) = normals {
-                let error = if rules.one_normal {
-                    normals.error(simd, way, points, ties::single(way, leaf, ties.clone()))
-                } else {
-                    normals.error(simd, way, points, ties.clone())
-                };
-                run.add(PLANE, filled, error, error);
             }
             if way.has_color() {
                 let own = color::own(simd, way, leaf);

@@ -8,7 +8,7 @@ use super::Way;
 use super::ties::{self, Ties};
 use crate::features::surface::Surface;
 use crate::parallel;
-use crate::search::lanes::{Vectors, each, mask, only, splat};
+use crate::search::lanes::{Vectors, each, mask, min, only, splat};
 use crate::search::{BLOCK, LANES};
 
 /// The reference's normals.
@@ -203,9 +203,10 @@ fn lend_fitted(forward: &Way, pieces: &[usize], surface: &Surface, lent: &mut Le
 }
 
 impl MatchNormals<'_> {
-    /// Each lane's squared error along its matches' normals, averaged over them.
+    /// Each lane's least squared distance, and its squared error along its matches' normals, averaged over them.
     #[inline(always)]
-    pub fn error<S: Simd>(self, simd: S, way: &Way, points: Vectors<S>, ties: impl Ties) -> f32x8<S> {
+    pub fn errors<S: Simd>(self, simd: S, way: &Way, points: Vectors<S>, ties: impl Ties) -> [f32x8<S>; 2] {
+        let mut least = splat(simd, f32::MAX);
         let (mut sum, mut matches) = (splat(simd, 0.0), splat(simd, 0.0));
         for (slot, lanes) in ties {
             let (normal, count, fitted) = match self {
@@ -217,10 +218,13 @@ impl MatchNormals<'_> {
             };
             let offset = Vectors::splat(simd, way.to.tree.position(slot)).minus(points);
             let along = offset.dot(Vectors::splat(simd, normal)) * (1.0 / count);
-            let error = if fitted && normal == [0.0; 3] { offset.square() } else { along * along };
+            let square = offset.square();
+            least = min(least, square);
+            let is_zero = (normal[0] == 0.0) & (normal[1] == 0.0) & (normal[2] == 0.0);
+            let error = if fitted & is_zero { square } else { along * along };
             sum += only(mask(simd, lanes), error);
             matches += only(mask(simd, lanes), splat(simd, 1.0));
         }
-        sum / matches
+        [least, sum / matches]
     }
 }

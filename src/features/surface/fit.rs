@@ -128,7 +128,6 @@ impl<S: Simd> Plane<S> {
 
 /// Divides one row by its pivot, which it gives, and takes the row out of those below.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "elimination reads best with indices")]
 fn eliminate<S: Simd, const PIVOT: usize>(rows: &mut [[S::f32s; 7]; 6]) -> S::f32s {
     let row = rows[PIVOT];
     let inverse = all::<S>(row[PIVOT], 1.0) / row[PIVOT];

@@ -150,6 +150,16 @@ fn a_written_cloud_reads_back_here_and_in_another_reader() {
 }
 
 #[test]
+fn every_row_is_written_once_and_in_order() {
+    for count in [1, 65_536, 65_537, 140_000] {
+        let cloud = Cloud { positions: (0..count).map(|row| [row as f32, 0.0, 0.0]).collect(), ..Cloud::default() };
+        let mut bytes = Vec::new();
+        write(&mut bytes, &cloud, &[]).unwrap();
+        assert!(read("", &bytes).unwrap().positions == cloud.positions, "{count}");
+    }
+}
+
+#[test]
 fn the_fast_way_through_voxels_agrees_with_the_plain_one() {
     let mut rng = Rng::with_seed(1);
     let odd_rows = [

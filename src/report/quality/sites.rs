@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+
 use crate::features::cells;
 use crate::features::color::Look;
 use crate::features::distances::{self, Distances};
 use crate::features::{Direction, Scale};
 use crate::report::pair::Pair;
+use crate::search::lanes::{each, in_lanes, load, mask, min, only, splat};
 use crate::search::matches::Reader;
 use crate::search::{BLOCK, LANES};
 
@@ -25,7 +28,17 @@ pub struct Errors {
 }
 
 impl Errors {
+    /// With these differences of cells, counted `weight` times.
+    #[inline(always)]
+    fn with_cells(mut self, cells: &[[f32; 3]; 3], weight: f32) -> Self {
+        for (sum, difference) in self.cells.as_flattened_mut().iter_mut().zip(cells.as_flattened()) {
+            *sum = weight * difference;
+        }
+        self
+    }
+
     /// Adds `other`, counted `weight` times.
+    #[inline(always)]
     pub fn add(&mut self, other: &Self, weight: f32) {
         self.count += weight * other.count;
         self.distances = Distances::from_fn(|of| self.distances.get(of) + weight * other.distances.get(of));
@@ -96,22 +109,21 @@ pub fn gather(pair: &Pair, direction: Direction, looks: Option<[Look; 2]>) -> Ga
         let mut cells_by_leaf = cells_by_leaf.into_iter();
         matched.each_leaf(piece, |leaf, distances, nearest| {
             let (cells, first) = (cells_by_leaf.next().unwrap_or_default(), leaf * LANES);
-            let lanes = 0..(tree.points() - first).min(LANES);
-            found
-                .far
-                .extend(lanes.clone().filter(|&lane| distances.geometry[lane] > FAR).map(|lane| (first + lane) as u32));
-            let whole = sum(distances, lanes.clone(), &cells);
-            found.own[own.site(first)].add(&whole, 1.0);
+            let filled = tree.filled(leaf);
+            let far = each(filled & lanes_where(|lane| distances.geometry[lane] > FAR));
+            found.far.extend(far.map(|lane| (first + lane) as u32));
+            let whole = sum(distances, filled);
+            found.own[own.site(first)].add(&whole.with_cells(&cells, whole.count), 1.0);
 
-            let targets = nearest.map(|slot| other.site(slot));
-            if targets[lanes.clone()].iter().all(|&target| target == targets[0]) {
-                return found.sent[targets[0]].add(&whole, 1.0);
-            }
-            // Each point takes its share of the cells' differences, so that they do not spill over a fault's edge.
-            for lane in lanes {
-                let share = (distances.color[lane] + 0.01) / (whole.distances.color / whole.count + 0.01);
-                let cells = cells.map(|channels| channels.map(|difference| difference * share));
-                found.sent[targets[lane]].add(&sum(distances, lane..lane + 1, &cells), 1.0);
+            let mut left = filled;
+            while let Some(lane) = each(left).next() {
+                let target = other.site(nearest[lane]);
+                let lanes = left & lanes_where(|lane| other.site(nearest[lane]) == target);
+                let part = sum(distances, lanes);
+                // Each point takes its share of the cells' differences, so that they do not spill over a fault's edge.
+                let share = (part.distances.color + 0.01 * part.count) / (whole.distances.color / whole.count + 0.01);
+                found.sent[target].add(&part.with_cells(&cells, share), 1.0);
+                left &= !lanes;
             }
         });
     }
@@ -130,13 +142,23 @@ fn differences(leaves: &[cells::Cell]) -> Vec<[[f32; 3]; 3]> {
     by_leaf
 }
 
+/// A bit for each lane that passes the test.
 #[inline(always)]
-fn sum(distances: &Distances<[f32; LANES]>, lanes: Range<usize>, cells: &[[f32; 3]; 3]) -> Errors {
-    let count = lanes.len() as f32;
-    let clipped = Distances { geometry: distances.geometry.map(|distance| distance.min(FAR)), ..*distances };
-    Errors {
-        count,
-        distances: Distances::from_fn(|attribute| clipped.get(attribute)[lanes.clone()].iter().sum()),
-        cells: cells.map(|channels| channels.map(|difference| difference * count)),
-    }
+fn lanes_where(passes: impl Fn(usize) -> bool) -> u8 {
+    (0..LANES).fold(0, |lanes, lane| lanes | u8::from(passes(lane)) << lane)
+}
+
+/// The count and the distances of some lanes.
+#[inline(always)]
+fn sum(distances: &Distances<[f32; LANES]>, lanes: u8) -> Errors {
+    in_lanes!(simd => {
+        let (chosen, Distances { color, curvature, roughness, geometry }) = (mask(simd, lanes), distances);
+        let distances = Distances {
+            color: only(chosen, load(simd, color)).reduce_sum(),
+            curvature: only(chosen, load(simd, curvature)).reduce_sum(),
+            roughness: only(chosen, load(simd, roughness)).reduce_sum(),
+            geometry: only(chosen, min(load(simd, geometry), splat(simd, FAR))).reduce_sum(),
+        };
+        Errors { count: lanes.count_ones() as f32, distances, ..Errors::default() }
+    })
 }

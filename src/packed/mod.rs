@@ -1,8 +1,12 @@
 //! Lets serde carry a flat array as one run of bytes, which reaches another worker as a typed array.
 
+#[cfg(target_arch = "wasm32")]
+mod arrays;
+
 use bytemuck::Pod;
 use serde::{Deserializer, Serializer};
 
+#[cfg(not(target_arch = "wasm32"))]
 pub fn serialize<T: Pod, S: Serializer>(values: &[T], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytemuck::cast_slice(values))
 }
@@ -13,13 +17,14 @@ pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(deserializer: D) -> Result
     Ok(bytemuck::pod_collect_to_vec(&bytes))
 }
 
-/// Copies straight from JavaScript's array. A second copy would stay in wasm's memory, which never shrinks.
+#[cfg(target_arch = "wasm32")]
+pub fn serialize<T: Pod, S: Serializer>(values: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+    serde_wasm_bindgen::preserve::serialize(&arrays::copy_out(bytemuck::cast_slice(values)), serializer)
+}
+
 #[cfg(target_arch = "wasm32")]
 pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
-    let bytes: js_sys::Uint8Array = serde_wasm_bindgen::preserve::deserialize(deserializer)?;
-    let mut values = bytemuck::zeroed_vec(bytes.length() as usize / size_of::<T>());
-    bytes.copy_to(bytemuck::cast_slice_mut(&mut values));
-    Ok(values)
+    serde_wasm_bindgen::preserve::deserialize(deserializer).map(arrays::copy_in)
 }
 
 /// The same for an array that may be absent.
