@@ -119,7 +119,7 @@ export function browser({ pair }) {
       ["`score()` with maps, first call", { ms: library.cold, mib: await chromium.memory(pair) }],
       ["`score()` with maps, later calls", { ms: library.warm }],
     ]);
-    const withOptions = async (options) => ({ ms: (await chromium.library(1, pair, { options })).warm });
+    const withOptions = async (options) => ({ ms: (await chromium.library(3, pair, { options })).warm });
     printAgainst({ ms: library.warm }, [
       ["`score()` with `align`", await withOptions({ align: true })],
       ["`score()` with `screen`", await withOptions({ screen: SCREEN })],

@@ -61,10 +61,7 @@ pub fn scorer(model: &str) -> Result<Scorer> {
     if let Some(scorer) = Scorer::named(model) {
         return Ok(scorer);
     }
-    ensure!(
-        Path::new(model).exists(),
-        "the model {model} is neither a file nor one of: default, patch, local, geometry"
-    );
+    ensure!(Path::new(model).exists(), "the model {model} is neither a file nor one of: {}", Scorer::NAMES.join(", "));
     Ok(Scorer::from_json(model, &bytes(Path::new(model), crate::model::MAX_BYTES as u64)?)?)
 }
 

@@ -7,20 +7,37 @@ use super::{Feature, Features, Whole};
 /// Quantiles are read from about this many distances.
 const SAMPLES: usize = 16_384;
 
-/// Adds the `pair.` features. Distances are each point's to its match, in units of the reference's radius.
-pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shape, [forward, backward]: [&[f32]; 2]) {
+/// What one direction's distances say of far points. They are in units of the reference's radius.
+pub struct Far {
+    usual: f32,
+    share: f64,
+}
+
+impl Far {
+    pub fn strays(backward: &[f32]) -> Self {
+        let usual = quantile(backward, 0.5);
+        Self { usual, share: far(backward, usual, 3.0) }
+    }
+
+    /// `spacing` is the distorted cloud's radius over the reference's.
+    pub fn holes(forward: &[f32], strays: &Self, spacing: f32) -> Self {
+        // With over half of the reference missing, its median lies in the hole, and the other cloud must say what is usual.
+        let usual = quantile(forward, 0.5).min(strays.usual.max(spacing / 4.0));
+        Self { usual, share: far(forward, usual, 1.0) }
+    }
+}
+
+/// Adds the `pair.` features.
+pub fn add_features(features: &mut Features, reference: &Shape, distorted: &Shape, [holes, strays]: [Far; 2]) {
     let center = |shape: &Shape, axis: usize| f64::from(shape.extent.min[axis] + shape.extent.max[axis]) / 2.0;
     let shift = (0..3).map(|axis| (center(distorted, axis) - center(reference, axis)).powi(2)).sum::<f64>().sqrt();
     let size = f64::from(reference.size());
     let spacing = distorted.radius / reference.radius;
-    // With over half of the reference missing, its median lies in the hole, and the other cloud must say what is usual.
-    let usual = quantile(backward, 0.5);
-    let usual = [quantile(forward, 0.5).min(usual.max(spacing / 4.0)), usual];
     let values = [
         (Whole::Size, size / f64::from(reference.radius)),
         (Whole::Span, span(reference)),
-        (Whole::Holes, far(forward, usual[0], 1.0)),
-        (Whole::Strays, far(backward, usual[1], 3.0)),
+        (Whole::Holes, holes.share),
+        (Whole::Strays, strays.share),
         (Whole::Density, f64::from(spacing).powi(-2)),
         (Whole::Shift, shift / size),
         (Whole::Scale, f64::from(distorted.size()) / size),

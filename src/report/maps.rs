@@ -36,10 +36,15 @@ impl Comparison {
     pub fn maps(&self, direction: Direction) -> Maps {
         let [from, _] = self.pair.clouds(direction);
         let tree = &from.shape.tree;
-        let by_slot = (0..tree.patches()).flat_map(|patch| tree.patch_slots(patch).map(move |_| patch as u32));
+        let mut patch_of_row = vec![0; from.points()];
+        for patch in 0..tree.patches() {
+            for &row in &from.rows[tree.patch_slots(patch)] {
+                patch_of_row[row as usize] = patch as u32;
+            }
+        }
         let patches = &self.patches[direction as usize].distances;
         let column = |map: Map| (map, patches.iter().filter_map(|distances| map.value(distances)).collect());
-        Maps { patch: from.by_row(by_slot), values: map_of(self.distance_maps().into_iter().map(column)) }
+        Maps { patch: from.fill_merged(patch_of_row), values: map_of(self.distance_maps().into_iter().map(column)) }
     }
 
     /// Each point's distances, and the row of its match.

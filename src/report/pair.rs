@@ -2,10 +2,10 @@
 
 use super::tasks::Findings;
 use super::{Ignore, Options, Prepared, Reference, metrics};
-use crate::features::distances::{Distances, Matched, Pooled};
+use crate::features::distances::{Distances, Matched};
+use crate::features::faults::Far;
 use crate::features::metrics::Metrics;
 use crate::features::recoloring::Recoloring;
-use crate::features::shape::Shape;
 use crate::features::{Direction, Feature, Features, Whole, cells, faults, local};
 use crate::parallel;
 
@@ -19,7 +19,7 @@ pub(super) struct Pair {
 #[derive(Default)]
 pub(super) struct Patches {
     pub distances: Vec<Distances>,
-    /// See [`Pooled::strays`].
+    /// The slot of each patch's point that is farthest from its match, if that is far.
     #[allow(dead_code, reason = "only the browser reads it")]
     pub strays: Vec<Option<u32>>,
 }
@@ -43,22 +43,32 @@ impl Pair {
     /// The features that come from every point's matches, and each direction's patches.
     pub fn pool(&self) -> (Features, [Patches; 2]) {
         let [reference, distorted] = self.clouds(Direction::Forward).map(|cloud| &cloud.shape);
-        let pool = |direction| {
-            let (pooled, mut features) = (self.matched(direction).pool(), Features::new());
-            pooled.add_features(&mut features, direction, self.has_color());
-            // Reflectance is grainy, so its forward cells would count lost points a second time.
-            if self.has_color() || direction == Direction::Backward {
-                cells::add_features(&mut features, direction, &self.findings.cells[direction as usize]);
-            }
-            (pooled, features)
-        };
-        let ((lost, mut features), (wrong, backward)) =
-            parallel::join(|| pool(Direction::Forward), || pool(Direction::Backward));
-        features.extend(backward);
-        faults::add_features(&mut features, reference, distorted, [&lost.distances, &wrong.distances]);
-        let patches =
-            |pooled: Pooled, shape: &Shape| Patches { strays: pooled.strays(&shape.tree), distances: pooled.patches };
-        (features, [patches(lost, reference), patches(wrong, distorted)])
+        let mut features = Features::new();
+        // One direction after the other, so that only one array of distances is held.
+        let (wrong, strays) = self.pool_one(Direction::Backward, &mut features, Far::strays);
+        let spacing = distorted.radius / reference.radius;
+        let (lost, holes) = self.pool_one(Direction::Forward, &mut features, |all| Far::holes(all, &strays, spacing));
+        faults::add_features(&mut features, reference, distorted, [holes, strays]);
+        (features, [lost, wrong])
+    }
+
+    fn pool_one(
+        &self,
+        direction: Direction,
+        features: &mut Features,
+        far: impl Fn(&[f32]) -> Far + Sync,
+    ) -> (Patches, Far) {
+        let matched = self.matched(direction);
+        let pooled = matched.pool();
+        let ((), (strays, far)) = parallel::join(
+            || pooled.add_features(features, direction, self.has_color()),
+            || (pooled.strays(&matched.from.0.tree), far(&pooled.distances)),
+        );
+        // Reflectance is grainy, so its forward cells would count lost points a second time.
+        if self.has_color() || direction == Direction::Backward {
+            cells::add_features(features, direction, &self.findings.cells[direction as usize]);
+        }
+        (Patches { distances: pooled.patches, strays }, far)
     }
 
     /// Adds the features that come from samples, and leaves out what the options ignore.

@@ -74,6 +74,25 @@ test("a row keeps its score when its file has left the disk and it is opened", a
   expect(String(await saved(page, "All as JSON"))).toBe(before);
 });
 
+test("opening a row does not read its reference again", async ({ page, study }) => {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    window.calls = [];
+    Worker.prototype.postMessage = function (message, ...rest) {
+      window.calls.push(message.argumentList?.[1]?.value);
+      post.call(this, message, ...rest);
+    };
+  });
+  await visit(page);
+  await drop(page, study);
+  await finished(page);
+  await inspected(page);
+  await page.evaluate(() => window.calls.splice(0));
+  await button(page, "old/r3.ply").click();
+  await expect.poll(() => page.evaluate(() => window.calls)).toContain("draw_side");
+  expect(await page.evaluate(() => window.calls)).not.toContain("draw_cloud");
+});
+
 test("bitstreams, a table or typing give sizes, curves and BD-rates", async ({ page, study, write }) => {
   await visit(page);
   await pickWith(page, "Folder", study);

@@ -134,7 +134,10 @@ export class Pair {
     const { entries } = this;
     const cloudOf = async (index: number) => {
       const [entry, side] = [entries[index], SIDES[index]];
-      return entry && (comparison ? comparison.drawing(side) : blaming(side, entry.read()));
+      if (!entry) return undefined;
+      if (comparison) return comparison.drawing(side);
+      // A reference that stays while the next pair is scored may have come from the last comparison.
+      return (side === "reference" && this.clouds[index]) || blaming(side, entry.read());
     };
     const outcomes = await Promise.allSettled([loadWasm(), cloudOf(0), cloudOf(1), entries[2]?.read()]);
     if (signal.aborted) return;

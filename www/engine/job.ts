@@ -107,12 +107,16 @@ export class Job {
     await this.#store(to, "unpack", handle, part, await this.#store(from, "pack", handle, part));
   }
 
+  async #shareReference(helper: Connection): Promise<void> {
+    if (!this.reference.isIn(helper)) await this.#copy("shape", this.reference.handle, this.lead, helper);
+  }
+
   /** Prepares both clouds: the reference in the lead, and the distorted cloud in the worker that this gives. */
   async #read(): Promise<Connection> {
     const { lead, reference, distorted } = this;
     const pair = this.#pair;
     // Aligning needs the reference at hand.
-    const reader = (!reference.isIn(lead) && !this.options.align && this.lease.take()) || lead;
+    const reader = (!this.options.align && this.lease.take()) || lead;
     if (reader === lead) {
       await this.#loadReference(() => {});
       await this.#readCloud(lead, pair, distorted, "distorted");
@@ -125,8 +129,11 @@ export class Job {
       loading = this.#loadReference(resolve);
       loading.catch(reject);
     });
-    const [known] = await Promise.all([convention, this.#readCloud(reader, pair, distorted, "distorted")]);
-    await Promise.all([loading, blaming("distorted", this.#store(reader, "prepare_distorted", pair, known))]);
+    const prepare = async () => {
+      const [known] = await Promise.all([convention, this.#readCloud(reader, pair, distorted, "distorted")]);
+      await blaming("distorted", this.#store(reader, "prepare_distorted", pair, known));
+    };
+    await Promise.all([prepare(), loading?.then(() => this.#shareReference(reader))]);
     return reader;
   }
 
@@ -134,7 +141,7 @@ export class Job {
   async #loadReference(onConvention: (convention: unknown) => void): Promise<void> {
     const { lead, reference } = this;
     const { handle, source, colorBits, normals } = reference;
-    if (reference.isIn(lead)) return;
+    if (reference.isIn(lead)) return onConvention(await this.#store(lead, "convention", handle));
     reference.makeRoomIn(lead);
     const { holder } = reference;
     // The holder works for another job, which may end it.
@@ -162,7 +169,7 @@ export class Job {
 
     const equip = (worker: Connection) =>
       Promise.all([
-        worker !== lead && !reference.isIn(worker) && this.#copy("shape", reference.handle, lead, worker),
+        worker !== lead && worker !== reader && this.#shareReference(worker),
         worker !== reader && this.#copy(worker === lead ? "distorted" : "shape", pair, reader, worker),
       ]);
     const equipped = lease.workers.map(equip);
